@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The folder of corpora that training, evaluation and benchmarks read.
+DATA ?= ../shared/data
+
+.PHONY: demo test lint lock
+
+.venv/installed: pyproject.toml requirements/dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements/dev.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+demo: .venv/installed
+	$(BIN)/evsum-worker demo
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+test: lint
+	$(BIN)/pytest
+
+# Needs uv. The lock files hold names and versions only, so they work with any index.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \
+		--extra demo --extra dev --output-file requirements/dev.txt
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \
+		--constraint requirements/dev.txt --output-file requirements/runtime.txt

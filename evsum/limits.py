@@ -1,0 +1,19 @@
+"""The largest input that is accepted. Anything larger is refused before work is spent on it."""
+
+from .errors import InputError
+
+MAX_BYTES = 16 * 1024 * 1024
+MAX_WORDS = 500_000
+MAX_DEPTH = 64
+
+
+def check_size(size: int) -> None:
+    """Refuse a message of `size` bytes if it is over the limit."""
+    if size > MAX_BYTES:
+        raise InputError("too_large", f"the message is over the limit of 16 MB ({MAX_BYTES:,} bytes); send it in parts")
+
+
+def check_words(count: int) -> None:
+    """Refuse a message of `count` words if it is over the limit."""
+    if count > MAX_WORDS:
+        raise InputError("too_many_words", f"the message is over the limit of {MAX_WORDS:,} words; send it in parts")

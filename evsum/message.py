@@ -1,0 +1,75 @@
+"""The input message. Every format that evsum reads is turned into one of these."""
+
+from datetime import datetime
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from .options import Kind, Method, Query, SentenceCount, WordBudget
+
+Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class _Input(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="ignore", coerce_numbers_to_str=True)
+
+
+class Segment(_Input):
+    """A stretch of speech, such as a caption cue. It need not be a sentence."""
+
+    text: str
+    start: Seconds | None = None
+    end: Seconds | None = None
+    speaker: str | None = None
+
+
+class Word(_Input):
+    """One recognised word, with any punctuation attached."""
+
+    word: str
+    start: Seconds | None = None
+    end: Seconds | None = None
+    speaker: str | None = None
+    confidence: float | None = Field(None, allow_inf_nan=False)
+
+
+class MessageOptions(_Input):
+    """Options for this message alone."""
+
+    method: Method | None = None
+    sentences: SentenceCount | None = None
+    max_words: WordBudget | None = None
+    query: Query | None = None
+    explain: bool | None = None
+
+
+class Source(_Input):
+    """Where an item came from."""
+
+    format: str = Field("evsum", description="The format that the item arrived in.")
+    provider: str | None = None
+    url: str | None = None
+    urgency: int | None = None
+    subjects: tuple[str, ...] = ()
+
+
+class Message(_Input):
+    """An article or a transcript to summarize. Only the content is required; unknown fields are ignored."""
+
+    id: str | None = Field(None, description="Names the item. A hash of the content where it is missing.")
+    kind: Kind | None = Field(None, description="Where it is missing, timed input is a transcript.")
+    title: str | None = None
+    text: str | None = None
+    segments: tuple[Segment, ...] | None = Field(None, description="Timed stretches of speech, in order.")
+    words: tuple[Word, ...] | None = Field(None, description="Timed words, in order.")
+    language: str | None = Field(None, description="A language tag such as en or pt-BR.")
+    published_at: datetime | None = None
+    source: Source | None = None
+    options: MessageOptions | None = None
+    metadata: dict[str, Any] | None = Field(None, description="Copied to the output untouched.")
+
+    @model_validator(mode="after")
+    def _has_content(self) -> Self:
+        if self.text is None and self.segments is None and self.words is None:
+            raise ValueError("the message has no content: give it text, segments or words")
+        return self

@@ -1,0 +1,46 @@
+"""The options that shape a summary. The library, the command and the worker all take them from here."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from .errors import SettingsError
+from .validation import AnyCase, describe
+
+Method = Annotated[Literal["lead", "centrality", "kpc", "ee-kpc", "ef-kpc", "ce-kpc"], AnyCase]
+Distance = Annotated[Literal["cosine", "frac133"], AnyCase]
+Kind = Annotated[Literal["article", "transcript"], AnyCase]
+SentenceCount = Annotated[int, Field(ge=1, le=1000)]
+WordBudget = Annotated[int, Field(ge=1)]
+Query = Annotated[str, Field(max_length=2000)]
+
+
+class Options(BaseModel):
+    """How to summarize. A message's own `options`, `kind` and `language` win over these."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    method: Method = Field("ef-kpc", description="How sentences are scored; `evsum methods` lists the choices.")
+    sentences: SentenceCount = Field(3, description="How many sentences a summary has.")
+    max_words: WordBudget | None = Field(None, description="A word budget. Only whole sentences that fit are used.")
+    query: Query | None = Field(None, description="Focus the summary on these words.")
+    language: str | None = Field(None, description="The language of input that names none, such as en or pt-BR.")
+    kind: Kind | None = Field(None, description="The kind of input that states none.")
+    distance: Distance = Field("cosine", description="The distance between passages in the centrality methods.")
+    key_phrases: int = Field(40, ge=0, le=200, description="How many key phrases guide KP-Centrality.")
+    explain: bool = Field(False, description="Add every unit of the text, with its score, as `units`.")
+    models: Path | None = Field(
+        None, description="A folder from `evsum train`. Its models replace the shipped ones of the same name."
+    )
+
+    def replace(self, **changes: Any) -> Self:
+        """Return a checked copy with `changes` applied.
+
+        Raises:
+            SettingsError: An option is unknown or out of range.
+        """
+        try:
+            return self.model_validate({**self.__dict__, **changes})
+        except ValidationError as error:
+            raise SettingsError("invalid_option", describe(error)) from error

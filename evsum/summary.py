@@ -1,0 +1,119 @@
+"""The output message."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from .message import Source
+from .options import Kind
+
+Outcome = Literal["ok", "short", "truncated_source", "not_prose", "no_content", "retracted"]
+Status = Literal["asserted", "negated", "possible", "historical"]
+
+
+class _Output(BaseModel):
+    model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
+
+
+class Mention(_Output):
+    """An event that one sentence speaks of."""
+
+    type: str = Field(description="An ACE 2005 subtype such as Life.Die, or a Disaster type.")
+    confidence: float = Field(ge=0, le=1)
+    trigger: str | None = Field(description="The word that expresses the event, as the source spells it.")
+    status: Status
+
+
+class Sentence(_Output):
+    """A sentence or sentence-like unit, in the source's own words."""
+
+    text: str
+    index: int = Field(description="Its place among all units of the item, from 0.")
+    rank: int = Field(description="1 for the best unit.")
+    score: float = Field(description="The method's score, from 0 to 1 within this item.")
+    char_start: int | None = Field(description="Unicode code points into the input's `text`; null without one.")
+    char_end: int | None = Field(description="Exclusive, in Unicode code points.")
+    start: float | None = Field(description="Seconds.")
+    end: float | None = Field(description="Seconds.")
+    speaker: str | None
+    events: list[Mention] | None = Field(description="Null for a language that has no tagger.")
+
+
+class Unit(Sentence):
+    """Any unit of the item, whether or not it is in the summary."""
+
+    kept: bool = Field(description="False where cleaning or the event filter took the unit out of the running.")
+
+
+class Evidence(_Output):
+    """The unit that best shows an event."""
+
+    text: str
+    index: int
+    start: float | None
+
+
+class Event(_Output):
+    """A type of event that the item reports as having happened."""
+
+    type: str
+    confidence: float = Field(ge=0, le=1)
+    mentions: int
+    evidence: Evidence
+
+
+class KeyPhrase(_Output):
+    """A phrase that says what the item is about."""
+
+    text: str
+    score: float = Field(ge=0, le=1)
+
+
+class Story(_Output):
+    """Where one story lies in a broadcast."""
+
+    index: int
+    stream_id: str | None
+    start: float | None
+    end: float | None
+    started_at: datetime | None
+    ended_at: datetime | None
+
+
+class Notice(_Output):
+    """Something about the input that a reader of the summary should know."""
+
+    code: str
+    message: str
+
+
+class Summary(_Output):
+    """The summary of one item."""
+
+    schema_version: Literal[1] = 1
+    id: str = Field(description="Names this very message. Drop redeliveries by it.")
+    item_id: str = Field(description="Names the thing summarized. Upsert by it and keep the highest `revision`.")
+    source_id: str = Field(description="The input's `id`.")
+    revision: int
+    final: bool
+    outcome: Outcome
+    kind: Kind
+    title: str | None
+    language: str
+    published_at: datetime | None
+    method: str
+    model_version: str
+    summary: str = Field(description="The sentences, joined for reading.")
+    sentences: list[Sentence] = Field(description="In source order.")
+    events: list[Event] | None = Field(description="Most salient first. Null for a language that has no tagger.")
+    key_phrases: list[KeyPhrase]
+    story: Story | None
+    source: Source
+    warnings: list[Notice]
+    metadata: dict[str, Any]
+    units: list[Unit] | None = Field(None, exclude_if=lambda units: units is None, description="Only with `explain`.")
+
+    def to_json(self) -> bytes:
+        """Serialize as one line of UTF-8 JSON."""
+        return self.__pydantic_serializer__.to_json(self)

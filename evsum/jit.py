@@ -1,0 +1,38 @@
+"""Compiling hot loops with numba.
+
+numba notices changes only to a kernel's own file. After editing a constant or a kernel that another file's kernels
+use, delete the `__pycache__` folders.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+Ints = NDArray[np.int32]
+Hashes = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _compile(function: F, **options: Any) -> F:
+    try:
+        return cast(F, numba.njit(cache=True, error_model="numpy", **options)(function))
+    except RuntimeError:
+        # numba refuses to cache when no folder is writable, as on a read-only disk.
+        return cast(F, numba.njit(error_model="numpy", **options)(function))
+
+
+def kernel(function: F) -> F:
+    """Compile `function` on first use and keep the machine code on disk where possible."""
+    return _compile(function)
+
+
+def vector_kernel(function: F) -> F:
+    """Like `kernel`, but sums of floats may be reordered, which lets them use SIMD."""
+    return _compile(function, fastmath={"reassoc", "contract", "nsz"})

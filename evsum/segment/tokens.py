@@ -1,0 +1,165 @@
+"""Cutting text of any script into words, once, as integer arrays."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..hashing import SEED, intern, mix
+from ..jit import Hashes, Ints, kernel
+from ..limits import MAX_WORDS, check_words
+from . import characters as ch
+
+#: A token of two or more letters, all capitals. Its other flags are those of `characters`.
+ALL_CAPITALS = 1 << 27
+
+_APOSTROPHE, _DOT, _COMMA, _AMPERSAND, _LINE_FEED, _RETURN = (ord(character) for character in "'.,&\n\r")
+
+
+class Tokens(NamedTuple):
+    """The words of a text. Punctuation is held in the flags, so cased, punctuated text and speech line up alike.
+
+    Attributes:
+        codes: The text's code points.
+        start: Where each token starts in `codes`.
+        end: Where it ends, exclusive.
+        flags: The kind of its first character, and the punctuation before it. One extra entry holds what follows
+            the last token.
+        word: Its number among the distinct words, ignoring case.
+        first: For each distinct word, its first token.
+        hashes: For each distinct word, its hash, as `hash_words` gives it.
+    """
+
+    codes: Ints
+    start: Ints
+    end: Ints
+    flags: Ints
+    word: Ints
+    first: Ints
+    hashes: Hashes
+
+    def spell(self, words: Ints | None = None) -> list[str]:
+        """Return the folded spelling of the given distinct words, or of all."""
+        tokens = self.first if words is None else self.first[words]
+        spelled = _spell(self.codes, ch.TABLE, self.start[tokens], self.end[tokens])
+        return spelled.tobytes().decode("utf-32-le").split("\n")[:-1]
+
+
+def tokenize(text: str) -> Tokens:
+    """Cut `text` into words. "don't", "U.S", "AT&T" and "1,200.5" are one word each, and "well-known" is two.
+
+    Raises:
+        InputError: The text is over the limit of words.
+    """
+    codes = ch.code_points(text)
+    start, end, flags, hashes = _scan(codes, ch.TABLE)
+    check_words(len(start))
+    word, first = intern(hashes)
+    return Tokens(codes, start, end, flags, word, first, hashes[first])
+
+
+def hash_words(words: Sequence[str]) -> Hashes:
+    """Hash each of `words` as `tokenize` would."""
+    return _hash_lines(ch.code_points("\n".join([*words, ""])), ch.TABLE, len(words))
+
+
+@kernel
+def _scan(codes: Ints, table: Ints) -> tuple[Ints, Ints, Ints, Hashes]:
+    size = len(codes)
+    room = min(size, MAX_WORDS + 1)
+    start, end = np.empty(room, np.int32), np.empty(room, np.int32)
+    flags, hashes = np.empty(room + 1, np.int32), np.empty(room, np.int64)
+    count, position, gap = 0, 0, 0
+    while position < size and count < room:
+        head = table[codes[position], 0]
+        if not head & ch.WORD:
+            gap |= head if head == ch.SPACE else _gap_mark(codes, table, position, gap)
+            position += 1
+            continue
+        start[count] = position
+        alphabetic = ch.UPPER | ch.LOWER | ch.DIGIT | ch.CASELESS
+        continues = ch.MARK | (alphabetic if head & alphabetic else head & ~ch.UNSPACED)
+        state, seen = mix(SEED, table[codes[position], 1]), 0
+        position += 1
+        while position < size:
+            kind = table[codes[position], 0]
+            if kind & continues or (kind != ch.SPACE and head & alphabetic and _joins(codes, table, position)):
+                state = mix(state, table[codes[position], 1])
+                seen |= kind
+            elif kind != ch.INVISIBLE:
+                break
+            position += 1
+        capitals = head == ch.UPPER and seen & (ch.UPPER | ch.LOWER) == ch.UPPER
+        end[count], hashes[count] = position, state
+        flags[count] = gap | head | (ALL_CAPITALS if capitals else 0)
+        count, gap = count + 1, 0
+    flags[count] = gap
+    return start[:count], end[:count], flags[: count + 1], hashes[:count]
+
+
+@kernel
+def _kind_at(codes: Ints, table: Ints, position: int) -> int:
+    return int(table[codes[position], 0]) if 0 <= position < len(codes) else ch.SPACE
+
+
+@kernel
+def _joins(codes: Ints, table: Ints, position: int) -> bool:
+    """Whether the punctuation mark at `position` lies inside a word."""
+    mark = table[codes[position], 1]
+    before, after = _kind_at(codes, table, position - 1), _kind_at(codes, table, position + 1)
+    letter = ch.UPPER | ch.LOWER
+    if before == after == ch.DIGIT:
+        return bool(mark == _DOT or mark == _COMMA)  # noqa: SIM109 (numba)
+    if not (before & letter and after & letter):
+        return False
+    if mark == _DOT:
+        return not (_kind_at(codes, table, position - 2) | _kind_at(codes, table, position + 2)) & ch.WORD
+    return bool(mark == _APOSTROPHE or mark == _AMPERSAND)  # noqa: SIM109 (numba)
+
+
+@kernel
+def _gap_mark(codes: Ints, table: Ints, position: int, gap: int) -> int:
+    """The flags that the character at `position` adds to `gap`."""
+    kind = int(table[codes[position], 0])
+    if kind & ch.NEWLINE:
+        second_half = position > 0 and codes[position] == _LINE_FEED and codes[position - 1] == _RETURN
+        return kind | ch.BLANK_LINE if gap & ch.NEWLINE and not second_half else kind
+    if kind == ch.HYPHEN:
+        return ch.HYPHEN if gap == 0 and _kind_at(codes, table, position + 1) & ch.WORD else ch.DASH
+    if kind == ch.QUOTE:
+        opens = _kind_at(codes, table, position - 1) & (ch.SPACE | ch.OPEN_BRACKET | ch.DASH | ch.HYPHEN)
+        closes = _kind_at(codes, table, position + 1) & ch.SPACE
+        if _kind_at(codes, table, position + 1) & ch.WORD and not gap & ch.FULL_STOP:
+            return ch.OPEN_QUOTE
+        return ch.OPEN_QUOTE if opens and not closes else ch.CLOSE_QUOTE
+    return kind & ~(ch.MARK | ch.INVISIBLE)
+
+
+@kernel
+def _spell(codes: Ints, table: Ints, start: Ints, end: Ints) -> Ints:
+    size = 0
+    for token in range(len(start)):
+        size += end[token] - start[token] + 1
+    spelled = np.empty(size, np.int32)
+    size = 0
+    for token in range(len(start)):
+        for position in range(start[token], end[token]):
+            if table[codes[position], 0] != ch.INVISIBLE:
+                spelled[size] = table[codes[position], 1]
+                size += 1
+        spelled[size] = _LINE_FEED
+        size += 1
+    return spelled[:size]
+
+
+@kernel
+def _hash_lines(codes: Ints, table: Ints, count: int) -> Hashes:
+    hashes = np.empty(count, np.int64)
+    line, state = 0, SEED
+    for code in codes:
+        if code != _LINE_FEED:
+            state = mix(state, table[code, 1])
+        elif line < count:
+            hashes[line] = state
+            line, state = line + 1, SEED
+    return hashes

@@ -1,0 +1,122 @@
+"""Finding the sentence ends that punctuation and line breaks mark."""
+
+import numpy as np
+
+from .. import lexicon as lx
+from ..jit import Ints, kernel
+from . import characters as ch
+from .tokens import ALL_CAPITALS, Tokens
+
+# A token's cut says whether a unit starts there, and on what evidence.
+NO_CUT, MARKED, INFERRED = range(3)
+
+#: No editor wraps lines at more characters than this, so a longer line was ended on purpose.
+_WIDEST_WRAP = 135
+#: A line that fills this share of the usual width was ended by wrapping.
+_FULL_LINE = 0.7
+#: A word this long before a full stop is hardly an abbreviation that the lists lack.
+_LONG_WORD = 6
+
+
+def cut_sentences(tokens: Tokens, classes: Ints) -> Ints:
+    """Return each token's cut."""
+    return _cut(tokens.codes, ch.TABLE, tokens.start, tokens.end, tokens.flags, classes)
+
+
+@kernel
+def _cut(codes: Ints, table: Ints, start: Ints, end: Ints, flags: Ints, classes: Ints) -> Ints:
+    cuts = np.zeros(len(start), np.int32)
+    cuts[:1] = MARKED
+    width = _wrap_width(start, end, flags)
+    opener, line_opener = 0, 0
+    for token in range(1, len(start)):
+        gap = flags[token]
+        if not gap & (ch.TERMINAL | ch.NEWLINE):
+            continue
+        ends = bool(gap & ch.BLANK_LINE)
+        if not ends and gap & ch.TERMINAL:
+            ends = _ends_sentence(codes, table, start, end, flags, classes, opener, token)
+        if gap & ch.NEWLINE:
+            if not ends and not (gap & (ch.LOWER | ch.COMMA) or classes[token - 1] & (lx.STOP | lx.TITLE)):
+                ends = end[token] - start[line_opener] < _FULL_LINE * width
+                ends |= end[token - 1] - start[line_opener] > _WIDEST_WRAP
+            line_opener = token
+        if ends:
+            cuts[token], opener = MARKED, token
+    return cuts
+
+
+@kernel
+def _wrap_width(start: Ints, end: Ints, flags: Ints) -> float:
+    """The width at which the text is wrapped: infinite where it is not, and zero where case cannot tell."""
+    longest, wrapped, total, opener, cased = 0, 0, 0, 0, False
+    for token in range(1, len(start) + 1):
+        cased |= bool(flags[token] & ch.LOWER)
+        if flags[token] & ch.NEWLINE or token == len(start):
+            length = end[token - 1] - start[opener]
+            longest, opener = max(longest, length), token
+            if flags[token] & ch.LOWER and not flags[token] & (ch.TERMINAL | ch.BLANK_LINE):
+                wrapped, total = wrapped + 1, total + length
+    if wrapped:
+        return total / wrapped
+    if longest > _WIDEST_WRAP:
+        return np.inf
+    return float(longest) if cased else 0.0
+
+
+@kernel
+def _ends_sentence(
+    codes: Ints, table: Ints, start: Ints, end: Ints, flags: Ints, classes: Ints, opener: int, token: int
+) -> bool:
+    """Whether the mark before `token` ends the sentence that began at `opener`."""
+    gap, last = flags[token], token - 1
+    spaced, stops = False, 0
+    for position in range(end[last], start[token]):
+        kind = table[codes[position], 0]
+        if kind & ch.TERMINAL:
+            spaced, stops = False, stops + 1
+        elif stops and not spaced and kind & (ch.COMMA | ch.COLON):
+            return False
+        elif kind & ch.SPACE:
+            spaced = True
+    if gap & ch.FULL_STOP:
+        return not (gap & ch.CLOSE_QUOTE and gap & ch.HIRAGANA) and not (gap & flags[last] & ch.DIGIT and not spaced)
+    length = end[last] - start[last]
+    if not spaced:
+        # Scrapers glue paragraphs together, but "example.com", "Ph.D" and "3.5" are one thing each.
+        capitalised = gap & (ch.UPPER | ALL_CAPITALS) == ch.UPPER and (end[token] - start[token] > 1 or length > 2)
+        if not (gap & ch.UNSPACED or (capitalised and length > 1 and not gap & ch.CLOSE_BRACKET)):
+            return False
+    lower_case_text = bool(flags[opener] & ch.LOWER)
+    if gap & ch.CLOSE_QUOTE and gap & (ch.QUESTION | ch.EXCLAMATION) and _attributes(flags, classes, token):
+        return False
+    if gap & (ch.QUESTION | ch.EXCLAMATION) or stops > 1:
+        return not gap & ch.LOWER or (lower_case_text and not gap & (ch.CLOSE_QUOTE | ch.PERIOD))
+    if table[codes[end[last]], 0] == ch.PERIOD:
+        if classes[last] & lx.TITLE or (classes[last] & lx.BEFORE_NUMBER and gap & ch.DIGIT):
+            return False
+        if flags[last] & ch.DIGIT and last == opener and length <= 2:
+            return False  # the number of a list item
+        letters = flags[last] & (ch.UPPER | ch.LOWER)
+        initial = letters and length == 1 and not flags[last] & (ch.HYPHEN | ch.SYMBOL)
+        dotted = letters and length > 2 and table[codes[end[last] - 2], 0] == ch.PERIOD
+        if (initial or dotted or classes[last] & lx.ABBREVIATION) and not gap & (ch.CLOSE_QUOTE | ch.CLOSE_BRACKET):
+            next_initial = end[token] - start[token] == 1 and flags[token + 1] & ch.PERIOD
+            opens = classes[token] & lx.STARTER or gap & ch.OPEN_QUOTE
+            return bool(opens and gap & ch.UPPER and not gap & ALL_CAPITALS and not next_initial)
+    if gap & ch.LOWER:
+        return lower_case_text or (length >= _LONG_WORD and not gap & (ch.CLOSE_QUOTE | ch.CLOSE_BRACKET))
+    return True
+
+
+@kernel
+def _attributes(flags: Ints, classes: Ints, token: int) -> bool:
+    """Whether the words from `token` on only say who spoke, as in `"Why?" Ms Li asked.`"""
+    if flags[token] & ch.OPEN_QUOTE:
+        return False
+    for ahead in range(token, min(token + 4, len(classes))):
+        if ahead > token and flags[ahead] & ch.PUNCTUATION and not classes[ahead - 1] & lx.TITLE:
+            return False
+        if classes[ahead] & lx.SPEECH_VERB:
+            return ahead == token or bool(flags[ahead + 1] & (ch.PERIOD | ch.COMMA))
+    return False

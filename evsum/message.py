@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from .options import Kind, Method, Query, SentenceCount, WordBudget
 
@@ -64,9 +65,15 @@ class Message(_Input):
     words: tuple[Word, ...] | None = Field(None, description="Timed words, in order.")
     language: str | None = Field(None, description="A language tag such as en or pt-BR.")
     published_at: datetime | None = None
-    source: Source | None = None
+    source: SkipJsonSchema[Source | None] = None
     options: MessageOptions | None = None
     metadata: dict[str, Any] | None = Field(None, description="Copied to the output untouched.")
+
+    @field_validator("source", mode="before")
+    @classmethod
+    def _from_a_reader(cls, source: Any) -> Source | None:
+        """Readers fill `source`. In a sender's own JSON it is an unknown field like any other."""
+        return source if isinstance(source, Source) else None
 
     @model_validator(mode="after")
     def _has_content(self) -> Self:

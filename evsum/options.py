@@ -29,6 +29,12 @@ class Options(BaseModel):
     kind: Kind | None = Field(None, description="The kind of input that states none.")
     distance: Distance = Field("cosine", description="The distance between passages in the centrality methods.")
     key_phrases: int = Field(40, ge=0, le=200, description="How many key phrases guide KP-Centrality.")
+    filter_margin: float | None = Field(
+        None,
+        ge=1,
+        description="The factor by which the no-event class must win for the event filter to drop a unit. "
+        "1 is the paper's rule; the model's own keeps about 95% of units.",
+    )
     explain: bool = Field(False, description="Add every unit of the text, with its score, as `units`.")
     models: Path | None = Field(
         None, description="A folder from `evsum train`. Its models replace the shipped ones of the same name."

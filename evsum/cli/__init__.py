@@ -1,0 +1,16 @@
+"""The `evsum` command."""
+
+import typer
+
+from .summarize import methods, summarize
+from .train import train
+
+app = typer.Typer(
+    help="Three-sentence summaries with event tags, for news articles and broadcast transcripts.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(summarize)
+app.command()(methods)
+app.command()(train)

@@ -47,7 +47,7 @@ def read_records(name: str) -> Iterator[Record]:
             yield from _records(stream)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(
-            "unreadable_file", f"cannot read {name}: {getattr(error, 'strerror', None) or error}"
+            "unreadable_file", f"cannot read the file: {getattr(error, 'strerror', None) or error}"
         ) from error
 
 

@@ -1,0 +1,60 @@
+"""Training the models. Each trainer is a module with a `train(job)` that returns the model's arrays."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from .. import store
+from ..errors import InputError, SettingsError
+
+#: Each model's trainer, in an order where a model comes after those that it learns from.
+TRAINERS = {
+    "vocabulary": "vocabulary",
+    "fingerprints": "fingerprints",
+    "keyphrases": "key_phrases",
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    """What to train on.
+
+    Attributes:
+        out: Where the model goes. Models that are already there are used in place of the shipped ones.
+    """
+
+    data: Path
+    out: Path
+    seed: int
+
+    def files(self, *patterns: str) -> list[Path]:
+        """Return the files to learn from.
+
+        In the folder of corpora, those are the ones that match `patterns`, which name only what may be trained on.
+        Otherwise they are the user's own: the file, or the folder's JSON Lines files that are not test splits.
+
+        Raises:
+            InputError: There is no such file.
+        """
+        if self.data.is_file():
+            return [self.data]
+        found = [path for pattern in patterns for path in sorted(self.data.glob(pattern))]
+        found = found or sorted(path for path in self.data.glob("*.jsonl*") if ".test." not in path.name)
+        if not found:
+            raise InputError("no_data", f"{self.data} is not a JSON Lines file, and holds none nor {patterns[0]}")
+        return found
+
+
+def train_model(name: str, data: Path, out: Path, seed: int = 0) -> Path:
+    """Train the model `name` and return its file.
+
+    Raises:
+        InputError: The data cannot be read, or is not enough.
+        SettingsError: The model cannot be written.
+    """
+    # Imported here because scikit-learn takes a second to load, and every command imports this package.
+    arrays = import_module(f"{__name__}.{TRAINERS[name]}").train(Job(data, out, seed))
+    try:
+        return store.save(out, name, arrays)
+    except OSError as error:
+        raise SettingsError("invalid_option", f"cannot write to {out}: {error.strerror}") from error

@@ -1,0 +1,80 @@
+"""The one analysis of a text that every method scores from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import lexicon as lx
+from ..hashing import SEED, intern, mix
+from ..jit import Bools, Doubles, Floats, Hashes, Ints, kernel
+from ..language import ENGLISH
+from ..options import Options
+from ..segment.text import Text
+from . import vocabulary as vc
+from .key_phrases import Phrases
+from .mentions import Mentions
+from .models import Models
+from .terms import Terms, terms_of
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A text as arrays.
+
+    Attributes:
+        traits: A row for each distinct word, with the columns of `vocabulary`.
+        weights: Each term's weight in a term vector. Stop words have none.
+        original: For each unit, whether it is the first with its words.
+        mentions: None in a language without event models.
+    """
+
+    text: Text
+    models: Models
+    terms: Terms
+    traits: Floats
+    weights: Doubles
+    original: Bools
+    phrases: Phrases
+    mentions: Mentions | None
+
+    def event_fit(self, first: Ints, stop: Ints) -> Floats | None:
+        """Score stretches of tokens under the event fingerprints, where the language has them."""
+        return None if self.mentions is None else self.models.fingerprints.fit(self.text, first, stop)
+
+
+def analyse(text: Text, models: Models, options: Options) -> Analysis:
+    """Find the terms, key phrases and events of `text`."""
+    tokens, units, english = text.tokens, text.units, text.language == ENGLISH
+    terms = terms_of(tokens, text.language)
+    traits = models.vocabulary.describe(tokens) if english else models.vocabulary.unknown(tokens)
+    return Analysis(
+        text=text,
+        models=models,
+        terms=terms,
+        traits=traits,
+        weights=_weights(terms.of_token, len(terms.first), tokens.word, text.classes, traits),
+        original=_originals(tokens.hashes, tokens.word, units.first, units.stop),
+        phrases=models.key_phrases.extract(text, terms, traits, options.key_phrases),
+        mentions=models.fingerprints.tag(text) if english else None,
+    )
+
+
+@kernel
+def _weights(term: Ints, count: int, word: Ints, classes: Ints, traits: Floats) -> Doubles:
+    weights = np.zeros(count)
+    for token in range(len(term)):
+        if not classes[token] & lx.STOP:
+            weights[term[token]] = traits[word[token], vc.IDF]
+    return weights
+
+
+@kernel
+def _originals(hashes: Hashes, word: Ints, first: Ints, stop: Ints) -> Bools:
+    wordings = np.full(len(first), SEED, np.int64)
+    for unit in range(len(first)):
+        for token in range(first[unit], stop[unit]):
+            wordings[unit] = mix(wordings[unit], hashes[word[token]])
+    original = np.zeros(len(first), np.bool_)
+    for unit in intern(wordings)[1]:
+        original[unit] = True
+    return original

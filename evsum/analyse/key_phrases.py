@@ -1,0 +1,146 @@
+"""Supervised key phrase extraction, after Marujo et al. 2012: candidates, features, and a learned score."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import lexicon as lx
+from ..jit import Bools, Floats, Ints, kernel
+from ..network import Network
+from ..segment import characters as ch
+from ..segment.text import Text
+from ..store import ModelFile
+from . import vocabulary as vc
+from .phrase_candidates import NAME, Candidates, candidates_of, joined
+from .terms import Terms
+
+FEATURE_COUNT = 20
+
+
+class Phrases(NamedTuple):
+    """Key phrases, best first. Phrase `i` has the tokens `first[i]:stop[i]`."""
+
+    first: Ints
+    stop: Ints
+    score: Floats
+
+
+@dataclass(frozen=True)
+class PhraseExtractor:
+    """Scores a phrase by how likely a person's summary of the text is to use it."""
+
+    network: Network
+
+    @classmethod
+    def read(cls, file: ModelFile) -> "PhraseExtractor":
+        """Read what `evsum train keyphrases` wrote."""
+        return cls(Network.read(file, "phrase", FEATURE_COUNT))
+
+    def extract(self, text: Text, terms: Terms, traits: Floats, count: int) -> Phrases:
+        """Return up to `count` key phrases, none of them a part of another."""
+        found = candidates_of(text, terms, traits)
+        features = phrase_features(text, terms, traits, found)
+        scores = self.network.probabilities(features)[0]
+        order = np.argsort(-scores, kind="stable").astype(np.int32)
+        return Phrases(*_choose(found, order, scores, features, text.tokens.flags, terms.of_token, count))
+
+
+def phrase_features(text: Text, terms: Terms, traits: Floats, found: Candidates) -> Floats:
+    """Return a row for each feature and a column for each candidate phrase."""
+    return _features(found, text.tokens.flags, text.classes, text.tokens.word, terms.of_token, traits)
+
+
+_COUNT, _WHOLE = 0, 1
+
+
+@kernel
+def _features(found: Candidates, flags: Ints, classes: Ints, word: Ints, term: Ints, traits: Floats) -> Floats:
+    features = np.zeros((FEATURE_COUNT, len(found.earliest)), np.float32)
+    uses = np.zeros(len(term), np.float32)
+    for token in range(len(term)):
+        uses[term[token]] += 1
+    size = np.float32(len(term))
+    for occurrence in range(len(found.phrase)):
+        phrase, first, stop = found.phrase[occurrence], found.first[occurrence], found.stop[occurrence]
+        features[_COUNT, phrase] += 1
+        features[_WHOLE, phrase] += not joined(found.roles, flags, first)
+        features[2, phrase] += first > 0 and classes[first - 1] & lx.DETERMINER > 0
+        features[3, phrase] += stop < len(term) and classes[stop] & lx.SPEECH_VERB > 0
+        features[4, phrase] += flags[first] & ch.OPEN_QUOTE > 0 or flags[stop] & ch.CLOSE_QUOTE > 0
+        features[5, phrase] += found.roles[stop - 1] == NAME
+        features[6, phrase] = first / size
+        features[7, phrase] += 1 / np.float32(3 + found.unit[occurrence])
+    for phrase in range(len(found.earliest)):
+        occurrence = found.earliest[phrase]
+        first, stop, count = found.first[occurrence], found.stop[occurrence], features[_COUNT, phrase]
+        for share in range(_WHOLE, 6):
+            features[share, phrase] /= count
+        idf, odds, rarest_use = 0.0, np.inf, np.inf
+        for token in range(first, stop):
+            idf += traits[word[token], vc.IDF] / (stop - first)
+            odds = min(odds, traits[word[token], vc.SUMMARY_ODDS])
+            rarest_use = min(rarest_use, uses[term[token]])
+        head = traits[word[stop - 1]]
+        features[_COUNT, phrase] = np.sqrt(count)
+        features[8, phrase] = features[6, phrase] - first / size
+        features[9, phrase] = 30 / np.float32(30 + first)
+        features[10, phrase] = first / size
+        features[11, phrase] = stop - first
+        features[12, phrase] = idf
+        features[13, phrase] = np.sqrt(count) * idf
+        features[14, phrase] = odds
+        features[15, phrase] = np.sqrt(rarest_use)
+        features[16, phrase] = np.sqrt(uses[term[stop - 1]])
+        features[17, phrase] = head[vc.IN_NOUN_PHRASE]
+        features[18, phrase] = head[vc.ENDS_PHRASE]
+        features[19, phrase] = 500 / (500 + size)
+    return features
+
+
+@kernel
+def _choose(
+    found: Candidates, order: Ints, scores: Floats, features: Floats, flags: Ints, term: Ints, count: int
+) -> tuple[Ints, Ints, Floats]:
+    first, stop, score = np.empty(count, np.int32), np.empty(count, np.int32), np.empty(count, np.float32)
+    used = np.zeros(len(term), np.bool_)
+    fuller = _fuller_forms(found, features, flags)
+    chosen = 0
+    for phrase in order:
+        if chosen == count:
+            break
+        shown = phrase
+        while fuller[shown] >= 0:
+            shown = fuller[shown]
+        start, end = found.first[found.earliest[shown]], found.stop[found.earliest[shown]]
+        if _is_new(used, term, start, end):
+            first[chosen], stop[chosen], score[chosen] = start, end, scores[phrase]
+            chosen += 1
+            for token in range(start, end):
+                used[term[token]] = True
+    return first[:chosen], stop[:chosen], score[:chosen]
+
+
+@kernel
+def _fuller_forms(found: Candidates, features: Floats, flags: Ints) -> Ints:
+    """For each phrase, the next longer one to show in its place, or -1: "Ann Lee" for "Lee"."""
+    fuller = np.full(len(found.earliest), -1, np.int32)
+    for phrase in range(len(found.earliest)):
+        occurrence = found.earliest[phrase]
+        if occurrence + 1 == len(found.phrase) or found.stop[occurrence + 1] != found.stop[occurrence]:
+            continue
+        longer, start = found.phrase[occurrence + 1], found.first[occurrence]
+        surname = found.roles[start] == NAME and found.stop[occurrence] - start == 1
+        # The counts are held as square roots: the longer form accounts for at least 60% of the uses.
+        if surname or features[_COUNT, longer] > 0.77 * features[_COUNT, phrase]:
+            fuller[phrase] = longer
+    return fuller
+
+
+@kernel
+def _is_new(used: Bools, term: Ints, start: int, end: int) -> bool:
+    """Whether more than half of a phrase's words, or the head of a pair, are in no better phrase."""
+    fresh = 0
+    for token in range(start, end):
+        fresh += not used[term[token]]
+    return 2 * fresh > end - start

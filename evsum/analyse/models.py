@@ -1,0 +1,46 @@
+"""The trained models that a summarizer works with."""
+
+import hashlib
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from .. import store
+from ..errors import SettingsError
+from .fingerprints import Fingerprints
+from .key_phrases import PhraseExtractor
+from .vocabulary import Vocabulary
+
+NAMES = ("vocabulary", "fingerprints", "keyphrases")
+
+
+@dataclass(frozen=True)
+class Models:
+    """One of each model.
+
+    Attributes:
+        version: The release, and a digest of the model files.
+    """
+
+    vocabulary: Vocabulary
+    fingerprints: Fingerprints
+    key_phrases: PhraseExtractor
+    version: str
+
+    @classmethod
+    def load(cls, folder: Path | None = None) -> "Models":
+        """Load the models in `folder`, and the shipped ones for the rest.
+
+        Raises:
+            SettingsError: The folder holds no model, or one that cannot be read.
+        """
+        if folder is not None and not any((folder / f"{name}.npz").is_file() for name in NAMES):
+            raise SettingsError("invalid_model", f"{folder} holds no model; give the --out folder of `evsum train`")
+        files = {name: store.load(name, folder) for name in NAMES}
+        digest = hashlib.sha256("".join(file.digest for file in files.values()).encode()).hexdigest()
+        return cls(
+            Vocabulary.read(files["vocabulary"]),
+            Fingerprints.read(files["fingerprints"]),
+            PhraseExtractor.read(files["keyphrases"]),
+            f"{version('evsum')}+{digest[:12]}",
+        )

@@ -1,0 +1,138 @@
+"""The phrases that could be key phrases: names and noun phrases, whole, within one clause."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import lexicon as lx
+from ..hashing import SEED, intern, mix
+from ..jit import Floats, Hashes, Ints, kernel
+from ..segment import characters as ch
+from ..segment.text import Text
+from ..segment.tokens import ALL_CAPITALS
+from . import vocabulary as vc
+from .terms import Terms
+
+# A token's role in a phrase.
+OUTSIDE, MODIFIER, NOUN, NAME = range(4)
+LONGEST = 5
+
+# Cuts on the shares in `vocabulary`, set by reading the words on either side of them.
+_USUALLY_CAPITALISED = 0.6
+_NOMINAL, _VERBAL, _HEAD = 0.12, 0.35, 0.42
+#: Where more or fewer words than this have a capital, capitals say nothing and the vocabulary decides.
+_CASED_BETWEEN = (0.01, 0.7)
+
+
+class Candidates(NamedTuple):
+    """Occurrences of candidate phrases. Phrases with the same stems are the same phrase.
+
+    Attributes:
+        roles: Each token's role.
+        first: Each occurrence's first token.
+        stop: The token after its last.
+        unit: Its unit.
+        phrase: Its phrase.
+        earliest: For each phrase, its first occurrence.
+        hashes: For each phrase, the hash of its stems.
+    """
+
+    roles: Ints
+    first: Ints
+    stop: Ints
+    unit: Ints
+    phrase: Ints
+    earliest: Ints
+    hashes: Hashes
+
+
+def candidates_of(text: Text, terms: Terms, traits: Floats) -> Candidates:
+    """Find the candidate phrases of `text`."""
+    tokens, units = text.tokens, text.units
+    roles = _roles(tokens.flags, tokens.end - tokens.start, text.classes, tokens.word, traits, units.first, units.stop)
+    first, stop, unit, hashes = _spans(roles, tokens.flags, terms.of_token, terms.hashes, units.first, units.stop)
+    phrase, earliest = intern(hashes)
+    return Candidates(roles, first, stop, unit, phrase, earliest, hashes.take(earliest))
+
+
+@kernel
+def _roles(flags: Ints, lengths: Ints, classes: Ints, word: Ints, traits: Floats, first: Ints, stop: Ints) -> Ints:
+    roles = np.zeros(len(word), np.int32)
+    capitals = 0
+    for flag in flags:
+        capitals += flag & ch.UPPER > 0
+    cased = _CASED_BETWEEN[0] * len(word) < capitals < _CASED_BETWEEN[1] * len(word)
+    for unit in range(len(first)):
+        after_determiner = False
+        for token in range(first[unit], stop[unit]):
+            flag, trait = flags[token], traits[word[token]]
+            hyphenated = (flag | flags[token + 1]) & ch.HYPHEN
+            acronym = cased and flag & ALL_CAPITALS and not flags[token + 1] & ALL_CAPITALS
+            closed = classes[token] & (lx.STOP | lx.DATE | lx.SPEECH_VERB | lx.CONNECTIVE) and not acronym
+            if closed or flag & ch.DIGIT or (lengths[token] == 1 and not flag & (ch.UPPER | ch.UNSPACED)):
+                roles[token] = MODIFIER if hyphenated else OUTSIDE
+            elif _is_name(flags, classes, trait, token, cased, token == first[unit]):
+                roles[token] = NAME
+            else:
+                verbal = trait[vc.AFTER_VERB_CUE] + trait[vc.BEFORE_OBJECT]
+                cued = token > first[unit] and classes[token - 1] & lx.BEFORE_VERB and verbal > 0.1
+                takes_object = token + 1 < stop[unit] and classes[token + 1] & lx.DETERMINER and verbal > 0.1
+                takes_object = takes_object and not flags[token + 1] & ch.PUNCTUATION
+                nominal = trait[vc.IN_NOUN_PHRASE] > max(_NOMINAL, 1.5 * verbal) and verbal < _VERBAL
+                if after_determiner or (nominal and not cued and not takes_object):
+                    roles[token] = NOUN if trait[vc.ENDS_PHRASE] > _HEAD else MODIFIER
+                elif hyphenated:
+                    roles[token] = MODIFIER
+            after_determiner = classes[token] & lx.DETERMINER > 0 and not flags[token + 1] & ch.PUNCTUATION
+    return roles
+
+
+@kernel
+def _is_name(flags: Ints, classes: Ints, trait: Floats, token: int, cased: bool, opens_unit: bool) -> bool:
+    if cased and not flags[token] & ch.UPPER:
+        return False
+    if trait[vc.CAPITALISED] > _USUALLY_CAPITALISED or not cased:
+        return bool(trait[vc.CAPITALISED] > _USUALLY_CAPITALISED)
+    if not (opens_unit or flags[token] & (ch.OPEN_QUOTE | ch.COLON)):
+        return True
+    # A sentence's first word may belong to the name after it, as "New" does in "New York".
+    if token + 1 == len(classes) or flags[token + 1] & ch.PUNCTUATION or classes[token + 1] & (lx.STOP | lx.DATE):
+        return False
+    return bool(flags[token + 1] & ch.UPPER and trait[vc.CAPITALISED] > 0.05)
+
+
+@kernel
+def joined(roles: Ints, flags: Ints, token: int) -> bool:
+    """Whether `token` and the one before it can be in one phrase."""
+    if token == 0 or token == len(roles) or roles[token] == OUTSIDE or roles[token - 1] == OUTSIDE:
+        return False
+    if flags[token] & ch.HYPHEN:
+        return True
+    # "coach Ann Lee" is two phrases, and "Brazilian coach" is one.
+    return not flags[token] & (ch.PUNCTUATION | ch.BLANK_LINE) and (roles[token] != NAME or roles[token - 1] == NAME)
+
+
+@kernel
+def _spans(
+    roles: Ints, flags: Ints, term: Ints, stems: Hashes, first: Ints, stop: Ints
+) -> tuple[Ints, Ints, Ints, Hashes]:
+    room = LONGEST * len(roles)
+    starts, stops, units = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.int32)
+    hashes = np.empty(room, np.int64)
+    count = 0
+    for unit in range(len(first)):
+        for head in range(first[unit], stop[unit]):
+            if roles[head] < NOUN or flags[head + 1] & ch.HYPHEN:
+                continue
+            goes_on = head + 1 < stop[unit] and joined(roles, flags, head + 1) and not flags[head] & ch.UNSPACED
+            if goes_on and roles[head + 1] >= roles[head]:
+                continue  # half a name, or a noun that only modifies the next
+            state = SEED
+            for start in range(head, max(first[unit], head + 1 - LONGEST) - 1, -1):
+                state = mix(state, stems[term[start]])
+                if not flags[start] & ch.HYPHEN and not (start == head and flags[head] & ch.UNSPACED):
+                    starts[count], stops[count], units[count], hashes[count] = start, head + 1, unit, state
+                    count += 1
+                if not joined(roles, flags, start):
+                    break
+    return starts[:count], stops[:count], units[:count], hashes[:count]

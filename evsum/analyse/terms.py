@@ -1,0 +1,69 @@
+"""Grouping a text's words by stem."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import Stemmer
+
+from ..hashing import intern, mix
+from ..jit import Hashes, Ints, kernel
+from ..segment.tokens import Tokens, hash_words
+
+#: Words and their stems, one pair a slot. A new word overwrites its slot, so the cache never grows past 4 MB.
+_CACHE = np.zeros((1 << 18, 2), np.int64)
+
+
+class Terms(NamedTuple):
+    """The distinct stems of a text, stop words included.
+
+    Attributes:
+        of_token: Each token's term.
+        first: Each term's first token.
+        hashes: Each term's hash.
+    """
+
+    of_token: Ints
+    first: Ints
+    hashes: Hashes
+
+
+def terms_of(tokens: Tokens, language: str) -> Terms:
+    """Stem `tokens`. In a language without a Snowball stemmer, each word is its own term."""
+    stemmer, salt = _stemmer(language)
+    stems = tokens.hashes
+    if stemmer is not None:
+        stems, missing = _recall(_CACHE, salt, tokens.hashes)
+        if len(missing):
+            stems[missing] = hash_words(stemmer.stemWords(tokens.spell(missing)))
+            _remember(_CACHE, salt, tokens.hashes, stems, missing)
+    of_word, first_word = intern(stems)
+    return Terms(of_word.take(tokens.word), tokens.first.take(first_word), stems.take(first_word))
+
+
+@lru_cache(maxsize=64)
+def _stemmer(language: str) -> tuple["Stemmer.Stemmer | None", int]:
+    try:
+        return Stemmer.Stemmer(language, 0), int(hash_words([language])[0])
+    except (KeyError, UnicodeError):
+        return None, 0
+
+
+@kernel
+def _recall(cache: Hashes, salt: int, words: Hashes) -> tuple[Hashes, Ints]:
+    stems, missing = np.empty(len(words), np.int64), np.empty(len(words), np.int32)
+    count = 0
+    for word in range(len(words)):
+        key = mix(salt, words[word])
+        slot = key & (len(cache) - 1)
+        stems[word], missing[count] = cache[slot, 1], word
+        count += cache[slot, 0] != key
+    return stems, missing[:count]
+
+
+@kernel
+def _remember(cache: Hashes, salt: int, words: Hashes, stems: Hashes, missing: Ints) -> None:
+    for word in missing:
+        key = mix(salt, words[word])
+        slot = key & (len(cache) - 1)
+        cache[slot, 0], cache[slot, 1] = key, stems[word]

@@ -1,0 +1,41 @@
+"""What news text at large says about each word: how rare it is, how it behaves, and whether summaries use it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..hashing import HashIndex
+from ..jit import Floats
+from ..segment.tokens import Tokens, hash_words
+from ..store import ModelFile
+
+# The columns of a word's traits. The shares stand in for a part-of-speech tagger, at the cost of one look-up.
+IDF = 0  # of its stem
+SUMMARY_ODDS = 1  # log odds that a summary has its stem where the article does, beyond what its count there predicts
+CAPITALISED = 2  # share of its uses in mid-sentence
+IN_NOUN_PHRASE = 3  # share of its uses that follow a determiner, with only content words between
+ENDS_PHRASE = 4  # share that come before a stop word or punctuation
+AFTER_VERB_CUE = 5  # share that follow "to", a modal or a subject pronoun
+BEFORE_OBJECT = 6  # share that come before a determiner or pronoun
+TRAIT_COUNT = 7
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Traits by word, with a last row for unknown words."""
+
+    index: HashIndex
+    traits: Floats
+
+    @classmethod
+    def read(cls, file: ModelFile) -> "Vocabulary":
+        """Read what `evsum train vocabulary` wrote."""
+        return cls(HashIndex.of(hash_words(file.words("words"))), file["traits"].astype(np.float32))
+
+    def describe(self, tokens: Tokens) -> Floats:
+        """Return the traits of each distinct word."""
+        return self.traits.take(self.index.find(tokens.hashes), axis=0)
+
+    def unknown(self, tokens: Tokens) -> Floats:
+        """Return the traits of an unknown word for each distinct word, as befits another language."""
+        return self.traits[-1:].repeat(len(tokens.hashes), axis=0)

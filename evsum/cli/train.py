@@ -1,0 +1,26 @@
+"""`evsum train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import SettingsError
+from ..train import TRAINERS, train_model
+from .render import exit_on_error
+
+
+def train(
+    model: Annotated[str, typer.Argument(help=f"{', '.join(TRAINERS)}, or all.", show_default=False)],
+    data: Annotated[Path, typer.Option(help="A JSON Lines file, a folder of them, or the folder of corpora.")],
+    out: Annotated[Path, typer.Option(help="The folder to write to. Use it with --models or EVSUM_MODELS.")] = Path(
+        "models"
+    ),
+    seed: Annotated[int, typer.Option(min=0, help="The same data and seed give the same model.")] = 0,
+) -> None:
+    """Train a model on labelled data."""
+    with exit_on_error():
+        if model != "all" and model not in TRAINERS:
+            raise SettingsError("invalid_option", f"there is no model {model!r}; choose {', '.join(TRAINERS)} or all")
+        for name in TRAINERS if model == "all" else [model]:
+            typer.echo(f"wrote {train_model(name, data, out, seed)}")

@@ -1,0 +1,166 @@
+"""Writing the parts of the output message that come from the text."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from .analyse.analysis import Analysis
+from .analyse.mentions import ASSERTED, STATUSES
+from .options import Options
+from .segment import units as un
+from .segment.text import Text
+from .select import Selection
+
+#: How many key phrases are published. The rest only guide KP-Centrality.
+PUBLISHED_PHRASES = 10
+#: A mention in this unit counts half as much towards an event's salience as one in the first.
+_HALF_SALIENCE_UNIT = 5
+
+# Plain dictionaries, which pydantic turns into the output models in one call.
+Fields = dict[str, Any]
+
+
+def compose(analysis: Analysis, selection: Selection, options: Options) -> Fields:
+    """Return the summary's fields from `outcome` to `warnings`."""
+    text, chosen = analysis.text, selection.chosen
+    mentions = _mentions(analysis)
+    ranks = {unit: rank for rank, unit in enumerate(chosen, 1)}
+    sentences = [_sentence(text, unit, ranks[unit], selection, mentions) for unit in sorted(chosen)]
+    fields: Fields = {
+        "outcome": "no_content" if not text.units.size else "ok" if len(chosen) == options.sentences else "short",
+        "language": text.language,
+        "summary": _for_reading(text, sentences),
+        "sentences": sentences,
+        "events": _events(analysis),
+        "key_phrases": _key_phrases(analysis),
+        "warnings": _warnings(text, selection, options),
+    }
+    if options.explain:
+        for unit in np.lexsort((-selection.scores, ~selection.kept)).tolist():
+            ranks.setdefault(unit, len(ranks) + 1)
+        fields["units"] = [
+            _sentence(text, unit, ranks[unit], selection, mentions) | {"kept": kept}
+            for unit, kept in enumerate(selection.kept.tolist())
+        ]
+    return fields
+
+
+def _sentence(text: Text, unit: int, rank: int, selection: Selection, mentions: "_Mentions | None") -> Fields:
+    document = text.document
+    char_start, char_end = text.units.char_start.item(unit), text.units.char_end.item(unit)
+    start, end, speaker = _timing(text, unit)
+    return {
+        "text": document.text[char_start:char_end],
+        "index": unit,
+        "rank": rank,
+        "score": round(selection.scores.item(unit), 4),
+        "char_start": char_start if document.verbatim else None,
+        "char_end": char_end if document.verbatim else None,
+        "start": start,
+        "end": end,
+        "speaker": speaker,
+        "events": None
+        if mentions is None
+        else [
+            {
+                "type": name,
+                "confidence": round(confidence, 3),
+                "trigger": _spelling(text, token, token + 1),
+                "status": STATUSES[status],
+            }
+            for name, confidence, token, status in mentions.get(unit, ())
+        ],
+    }
+
+
+_Mentions = dict[int, list[tuple[str, float, int, int]]]
+
+
+def _mentions(analysis: Analysis) -> _Mentions | None:
+    """The type, confidence, trigger and status of each unit's mentions."""
+    if (found := analysis.mentions) is None:
+        return None
+    by_unit: _Mentions = {}
+    for unit, token, kind, confidence, status in zip(*(column.tolist() for column in found[1:]), strict=True):
+        by_unit.setdefault(unit, []).append((found.names[kind], confidence, token, status))
+    return by_unit
+
+
+def _events(analysis: Analysis) -> list[Fields] | None:
+    if (found := analysis.mentions) is None:
+        return None
+    by_type: dict[int, list[tuple[float, float, int]]] = {}
+    for unit, _, kind, confidence, status in zip(*(column.tolist() for column in found[1:]), strict=True):
+        if status == ASSERTED and analysis.original[unit]:
+            by_type.setdefault(kind, []).append((confidence / (_HALF_SALIENCE_UNIT + unit), confidence, unit))
+    events = []
+    for kind, mentions in sorted(by_type.items(), key=lambda item: -sum(mention[0] for mention in item[1])):
+        unit = max(mentions)[2]
+        events.append(
+            {
+                "type": found.names[kind],
+                "confidence": round(max(mention[1] for mention in mentions), 3),
+                "mentions": len(mentions),
+                "evidence": {
+                    "text": analysis.text.unit_text(unit),
+                    "index": unit,
+                    "start": _timing(analysis.text, unit)[0],
+                },
+            }
+        )
+    return events
+
+
+def _key_phrases(analysis: Analysis) -> list[Fields]:
+    first, stop, score = (column[:PUBLISHED_PHRASES].tolist() for column in analysis.phrases)
+    return [
+        {"text": _without_possessive(" ".join(_spelling(analysis.text, a, b).split())), "score": round(value, 3)}
+        for a, b, value in zip(first, stop, score, strict=True)
+    ]
+
+
+def _without_possessive(phrase: str) -> str:
+    return phrase[:-2] if phrase.endswith(("'s", "’s", "'S", "’S")) else phrase
+
+
+def _spelling(text: Text, first: int, stop: int) -> str:
+    return text.document.text[text.tokens.start.item(first) : text.tokens.end.item(stop - 1)]
+
+
+def _timing(text: Text, unit: int) -> tuple[float | None, float | None, str | None]:
+    """When a unit starts and ends, and who speaks it."""
+    if (timeline := text.document.timeline) is None:
+        return None, None, None
+    first, last = timeline.piece_at(text.tokens.start[[text.units.first[unit], text.units.stop[unit] - 1]]).tolist()
+    starts = [time for time in timeline.start[first : last + 1].tolist() if not math.isnan(time)]
+    ends = [time for time in timeline.end[first : last + 1].tolist() if not math.isnan(time)]
+    return min(starts, default=None), max(ends, default=None), timeline.speaker[first]
+
+
+def _for_reading(text: Text, sentences: list[Fields]) -> str:
+    """Join the sentences on one line, giving a capital and a full stop to those that lack them."""
+    joined = ""
+    for sentence in sentences:
+        words, form = " ".join(sentence["text"].split()), text.units.form.item(sentence["index"])
+        if form & un.INFERRED:
+            words = words[0].upper() + words[1:]
+        if not form & un.TERMINATED and (form & un.INFERRED or words[-1].isalnum()):
+            words = words.rstrip(",;: ") + "."
+        joined += words if not joined or joined[-1] in "。！？」" else " " + words
+    return joined
+
+
+def _warnings(text: Text, selection: Selection, options: Options) -> list[Fields]:
+    warnings = []
+    if not text.units.size:
+        warnings.append({"code": "no_content", "message": "the input holds no sentence"})
+    elif not selection.chosen:
+        warnings.append({"code": "over_budget", "message": f"no sentence fits in {options.max_words} words"})
+    if any(text.units.form.item(unit) & un.INFERRED for unit in selection.chosen):
+        warnings.append(
+            {"code": "inferred_units", "message": "the text lacks punctuation, so unit bounds are inferred"}
+        )
+    if selection.query_missed:
+        warnings.append({"code": "query_not_found", "message": "no sentence has a word of the query"})
+    return warnings

@@ -1,0 +1,36 @@
+"""Every method, by name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ..analyse.analysis import Analysis
+from ..options import Options
+from .paper import paper_method
+from .scores import Scores
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """A method, and a line that describes it."""
+
+    score: Callable[[Analysis, Options], Scores]
+    description: str
+
+
+def _lead(analysis: Analysis, options: Options) -> Scores:
+    return Scores(1 / np.arange(1, len(analysis.original) + 1), analysis.original)
+
+
+METHODS = {
+    "lead": Scorer(_lead, "The first sentences: the baseline to beat on news."),
+    "centrality": Scorer(partial(paper_method, phrases=False), "The sentences in the most support sets."),
+    "kpc": Scorer(paper_method, "KP-Centrality: centrality with key phrases as further passages."),
+    "ee-kpc": Scorer(partial(paper_method, enhanced=True), "KP-Centrality with event scores in each passage's vector."),
+    "ef-kpc": Scorer(
+        partial(paper_method, filtered=True), "KP-Centrality over the sentences that the event filter keeps."
+    ),
+    "ce-kpc": Scorer(partial(paper_method, filtered=True, enhanced=True), "The event filter, then ee-kpc."),
+}

@@ -1,0 +1,29 @@
+"""Focusing any method's scores on a query."""
+
+import numpy as np
+
+from ..analyse.analysis import Analysis
+from ..analyse.terms import terms_of
+from ..hashing import HashIndex
+from ..jit import Doubles, Ints, kernel
+from ..segment.tokens import tokenize
+
+
+def relevance(analysis: Analysis, query: str) -> Doubles:
+    """Return the weight of the query's terms in each unit. A term counts for less the more units hold it."""
+    asked = HashIndex.of(terms_of(tokenize(query), analysis.text.language).hashes)
+    weights = np.where(asked.find(analysis.terms.hashes) >= 0, analysis.weights, 0)
+    return _matches(analysis.terms.of_token, weights, analysis.text.units.first, analysis.text.units.stop)
+
+
+@kernel
+def _matches(term: Ints, weights: Doubles, first: Ints, stop: Ints) -> Doubles:
+    uses, last_seen, matches = np.zeros(len(weights)), np.full(len(weights), -1), np.zeros(len(first))
+    for one in term:
+        uses[one] += 1
+    for unit in range(len(first)):
+        for one in term[first[unit] : stop[unit]]:
+            if last_seen[one] != unit:
+                last_seen[one] = unit
+                matches[unit] += weights[one] / np.sqrt(np.sqrt(uses[one]))
+    return matches

@@ -1,0 +1,70 @@
+"""Choosing the summary's units from a method's scores, within the budgets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .analyse.analysis import Analysis
+from .jit import Bools, Doubles, Ints
+from .options import Options
+from .score.query import relevance
+from .score.scores import Scores
+from .segment import characters as ch
+from .segment.text import Text
+
+#: With a query, the method decides among units that match it about equally well, and among those that do not match.
+_METHOD_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The outcome of selection.
+
+    Attributes:
+        chosen: The summary's units, best first.
+        scores: Each unit's score, from 0 to 1.
+        kept: Whether each unit was in the running.
+        query_missed: Whether there was a query that no unit matches.
+    """
+
+    chosen: list[int]
+    scores: Doubles
+    kept: Bools
+    query_missed: bool
+
+
+def select(analysis: Analysis, scores: Scores, options: Options) -> Selection:
+    """Take the best units that fit. Ties go to the earlier unit."""
+    values, kept, missed = _scaled(scores.values), scores.kept, False
+    if options.query:
+        matches = _scaled(relevance(analysis, options.query))
+        if not (missed := not matches.any()):
+            values = _scaled(_METHOD_SHARE * values + matches + _METHOD_SHARE * (matches > 0))
+            kept = kept | (analysis.original & (matches > 0))
+    order = np.argsort(-values, kind="stable")
+    order = order[kept[order]]
+    if options.max_words is None:
+        return Selection(order[: options.sentences].tolist(), values, kept, missed)
+    chosen: list[int] = []
+    room = options.max_words
+    for unit, words in zip(order.tolist(), word_counts(analysis.text)[order].tolist(), strict=True):
+        if words <= room and len(chosen) < options.sentences:
+            chosen.append(unit)
+            room -= words
+    return Selection(chosen, values, kept, missed)
+
+
+def word_counts(text: Text) -> Ints:
+    """Count each unit's words as `wc -w` does. In scripts without spaces, each token counts."""
+    units = text.units
+    spaces = ch.TABLE[text.tokens.codes, 0] & ch.SPACE > 0
+    word_ends = np.concatenate(([0], np.cumsum(spaces[1:] & ~spaces[:-1])))
+    spaced = word_ends[units.char_end - 1] - word_ends[units.char_start] + 1
+    unspaced = np.concatenate(([0], np.cumsum(text.tokens.flags & (ch.UNSPACED | ch.KATAKANA | ch.HIRAGANA) > 0)))
+    counts: Ints = np.maximum(spaced, unspaced[units.stop] - unspaced[units.first]).astype(np.int32)
+    return counts
+
+
+def _scaled(values: Doubles) -> Doubles:
+    top = values.max(initial=0)
+    return values / top if top > 0 else values

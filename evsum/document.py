@@ -51,9 +51,11 @@ class Document:
         segments = [(" ".join(part.text.split()), part) for part in message.segments or () if part.text.strip()]
         pieces: Sequence[tuple[str, Word | Segment]] = words or segments
         if not pieces:
-            return cls(message.text or "", verbatim=message.text is not None)
+            return cls(message.text or "", message.reading.verbatim and message.text is not None)
         if message.text and not message.text.isspace():
-            return cls(message.text, timeline=_align(message.text, pieces) or _align(message.text, segments))
+            return cls(
+                message.text, message.reading.verbatim, _align(message.text, pieces) or _align(message.text, segments)
+            )
         lengths = np.array([0, *(len(text) + 1 for text, _ in pieces[:-1])])
         timeline = _timeline(lengths.cumsum().tolist(), [piece for _, piece in pieces])
         return cls(" ".join(text for text, _ in pieces), verbatim=False, timeline=timeline)

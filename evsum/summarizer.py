@@ -12,7 +12,7 @@ from .compose import compose
 from .document import Document
 from .errors import InputError
 from .limits import check_size
-from .message import Message, Source
+from .message import Message
 from .options import Options
 from .read import read_payload, to_message
 from .score.methods import METHODS
@@ -25,7 +25,6 @@ Input = str | bytes | Mapping[str, Any] | Message
 
 STAGES = ("segment", "analyse", "score", "select", "compose")
 
-_OWN_FORMAT = Source()
 _SAMPLE = "LEEDS (AP) - A storm killed two people. Police arrested a driver.\nThe road is shut. It opens at noon."
 
 
@@ -87,7 +86,7 @@ class Summarizer:
         if message.options is not None:
             options = options.replace(**message.options.model_dump(exclude_none=True))
         clock = [perf_counter()]
-        document = Document.of(message)
+        document = Document.of(message) if message.pub_status == "usable" else Document("")
         check_size(len(document.text))
         timed = message.words or message.segments
         kind = message.kind or options.kind or ("transcript" if timed else "article")
@@ -99,7 +98,8 @@ class Summarizer:
         clock.append(perf_counter())
         selection = select(analysis, scores, options)
         clock.append(perf_counter())
-        fields = compose(analysis, selection, options) | _identity(message, options, models.version)
+        fields = compose(analysis, selection, options)
+        fields |= _identity(message, options, models.version) | _condition(message, fields)
         summary = Summary.model_validate(fields | {"kind": kind})
         clock.append(perf_counter())
         for stage, began, ended in zip(STAGES, clock, clock[1:], strict=False):
@@ -138,16 +138,25 @@ def _identity(message: Message, options: Options, model_version: str) -> dict[st
         "id": _digest(to_json(message) + settings + model_version.encode()),
         "item_id": source_id,
         "source_id": source_id,
-        "revision": 1,
+        "revision": message.version,
         "final": True,
         "title": message.title,
         "published_at": message.published_at,
         "method": options.method,
         "model_version": model_version,
         "story": None,
-        "source": message.source or _OWN_FORMAT,
+        "source": message.reading.source,
         "metadata": message.metadata or {},
     }
+
+
+def _condition(message: Message, fields: dict[str, Any]) -> dict[str, Any]:
+    """The fields that the item's status and its reader overrule."""
+    if message.pub_status != "usable":
+        notice = {"code": message.pub_status, "message": f"the item is {message.pub_status}: take it down"}
+        return {"outcome": "retracted", "title": None, "warnings": [notice]}
+    reading = message.reading
+    return {"outcome": reading.defect or fields["outcome"], "warnings": [*reading.warnings, *fields["warnings"]]}
 
 
 def _digest(content: bytes) -> str:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from .message import Source
+from .message import Notice, Source
 from .options import Kind
 
 Outcome = Literal["ok", "short", "truncated_source", "not_prose", "no_content", "retracted"]
@@ -79,13 +79,6 @@ class Story(_Output):
     end: float | None
     started_at: datetime | None
     ended_at: datetime | None
-
-
-class Notice(_Output):
-    """Something about the input that a reader of the summary should know."""
-
-    code: str
-    message: str
 
 
 class Summary(_Output):

@@ -2,6 +2,7 @@
 
 import typer
 
+from .evaluate import evaluate
 from .summarize import methods, summarize
 from .train import train
 
@@ -13,4 +14,5 @@ app = typer.Typer(
 )
 app.command()(summarize)
 app.command()(methods)
+app.command()(evaluate)
 app.command()(train)

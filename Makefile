@@ -22,6 +22,11 @@ lint: .venv/installed
 test: lint
 	$(BIN)/pytest
 
+# Run this after changing a message model; a test fails until you do.
+.PHONY: schemas
+schemas: .venv/installed
+	$(BIN)/python -m evsum_worker.schemas schemas
+
 # Needs uv. The lock files hold names and versions only, so they work with any index.
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \

@@ -1,0 +1,150 @@
+"""Topics of a test's own, and real `evsum-worker` processes that run on them."""
+
+import json
+import os
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+import uuid
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from .apache_kafka import PATIENCE_SECONDS, wait_until
+
+WORKER = (sys.executable, "-m", "evsum_worker")
+TEXT = "A fire destroyed the grain depot. Two workers were injured. Police arrested a man. The road is shut."
+
+
+def article(name, text=TEXT, **fields):
+    return json.dumps({"id": str(name), "text": text, **fields}).encode()
+
+
+def header(record, name):
+    return dict(record.headers)[name].decode()
+
+
+def environment(**settings):
+    """Return this process's environment with these settings as its only `EVSUM_*` variables."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("EVSUM_")}
+    return kept | {f"EVSUM_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+class WorkerProcess:
+    """One `evsum-worker run`."""
+
+    def __init__(self, command, env, log_path):
+        self._log_path = log_path
+        with log_path.open("wb") as log:
+            self.process = subprocess.Popen([*command, "run"], env=env, stdout=log, stderr=log)
+
+    @property
+    def output(self):
+        return self._log_path.read_text()
+
+    def logs(self, event):
+        lines = self.output.split("\n")[:-1]
+        return [entry for line in lines if line.startswith("{") and (entry := json.loads(line))["event"] == event]
+
+    def wait_until(self, condition, what):
+        def check():
+            running = self.process.poll() is None
+            value = condition()
+            assert value or running, f"the worker exited before {what}:\n{self.output}"
+            return value
+
+        return wait_until(check, what)
+
+    def wait_for_log(self, event):
+        return self.wait_until(lambda: self.logs(event), f"the log line {event}")[-1]
+
+    @property
+    def url(self):
+        return self.wait_for_log("listening")["url"]
+
+    def get(self, path):
+        """Return the status and body of an endpoint."""
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        try:
+            with direct.open(self.url + path, timeout=PATIENCE_SECONDS) as response:
+                return response.status, response.read().decode()
+        except urllib.error.HTTPError as error:
+            return error.code, error.read().decode()
+
+    def wait_until_ready(self):
+        self.wait_until(lambda: self.get("/readyz")[0] == 200, "it was ready")
+        return self
+
+    def samples(self, name):
+        families = text_string_to_metric_families(self.get("/metrics")[1])
+        return [sample for family in families for sample in family.samples if sample.name == name]
+
+    def metric(self, name, **labels):
+        """Return the sum of the samples that have these labels."""
+        return sum(sample.value for sample in self.samples(name) if labels.items() <= sample.labels.items())
+
+    def wait_for_messages(self, count):
+        self.wait_until(lambda: self.metric("evsum_messages_in_total") >= count, f"{count} messages were handled")
+
+    def exit_status(self):
+        return self.process.wait(PATIENCE_SECONDS)
+
+    def stop(self):
+        self.process.terminate()
+        return self.exit_status()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Pipeline:
+    """An input, an output and a dead-letter topic with a consumer group. Closing it kills its workers."""
+
+    def __init__(self, kafka, folder):
+        self.kafka, self.folder = kafka, folder
+        self.group = f"test-{uuid.uuid4().hex[:8]}"
+        self.input, self.output, self.dead_letters = (f"{self.group}.{part}" for part in ("in", "out", "dead"))
+        self.settings = {
+            "bootstrap_servers": kafka.address,
+            "group_id": self.group,
+            "input_topic": self.input,
+            "output_topic": self.output,
+            "dead_letter_topic": self.dead_letters,
+            "http_port": 0,
+        }
+        self.workers = []
+
+    def create_topics(self, partitions=2):
+        self.kafka.create_topics(self.input, self.output, self.dead_letters, partitions=partitions)
+        return self
+
+    def send(self, *records, **config):
+        return self.kafka.send(self.input, *records, **config)
+
+    def start(self, command=WORKER, **settings):
+        """Start a worker. Settings are named as in `WorkerSettings`."""
+        log_path = self.folder / f"{self.group}-worker-{len(self.workers)}.log"
+        self.workers.append(WorkerProcess(command, environment(**self.settings | settings), log_path))
+        return self.workers[-1]
+
+    def command(self, *arguments, stdin=None, **settings):
+        """Run a subcommand to its end."""
+        return subprocess.run(
+            [*WORKER, *map(str, arguments)],
+            env=environment(**self.settings | settings),
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE_SECONDS,
+        )
+
+    def summaries(self, at_least=0):
+        return [json.loads(record.value) for record in self.kafka.read(self.output, at_least) if record.value]
+
+    def committed(self):
+        return self.kafka.committed(self.group)
+
+    def close(self):
+        for worker in self.workers:
+            worker.kill()

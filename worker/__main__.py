@@ -1,0 +1,5 @@
+"""`python -m evsum_worker`."""
+
+from .cli import app
+
+app(prog_name="evsum-worker")

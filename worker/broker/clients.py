@@ -1,0 +1,141 @@
+"""Making, calling and closing kafka-python's clients, none of which may hang or leak when a broker is away."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+from kafka import KafkaAdminClient, KafkaConsumer, errors
+from kafka.net.compat import KafkaNetClient
+
+from evsum.errors import EvsumError, SettingsError
+
+from ..settings import KafkaSettings, listed
+from .options import passed_through
+from .security import security_config
+
+_T = TypeVar("_T")
+
+_BOOTSTRAP_SECONDS = 5
+_CLOSE_SECONDS = 2
+
+
+class BrokerError(EvsumError):
+    """Kafka failed or refused. No message is to blame, and trying again with new clients is safe."""
+
+
+@contextmanager
+def kafka_errors(code: str) -> Iterator[None]:
+    """Report whatever kafka-python raises as a `BrokerError`. Under faults that is not always one of its own errors."""
+    try:
+        yield
+    except EvsumError:
+        raise
+    except errors.KafkaConfigurationError as error:
+        raise SettingsError("invalid_setting", f"EVSUM_KAFKA_OPTIONS: {error}") from error
+    except Exception as error:
+        raise BrokerError(code, str(error) if isinstance(error, errors.KafkaError) else repr(error)) from error
+
+
+def within(seconds: float, code: str, call: Callable[[], _T]) -> _T:
+    """Wait at most `seconds` for a call that has no time-out of its own, such as a transaction's commit.
+
+    Raises:
+        BrokerError: The call failed, or is still running. The client that it used must be closed.
+    """
+    outcome: Future[_T] = Future()
+
+    def run() -> None:
+        try:
+            with kafka_errors(code):
+                outcome.set_result(call())
+        except EvsumError as error:
+            outcome.set_exception(error)
+
+    # Not a pool's thread, which would keep the process from exiting.
+    threading.Thread(target=run, name=f"evsum-{code}", daemon=True).start()
+    try:
+        return outcome.result(seconds)
+    except TimeoutError:
+        raise BrokerError(code, f"Kafka gave no answer in {seconds:g} seconds") from None
+
+
+def close_client(client: Any) -> None:
+    """Close a client. One that is still waiting for a broker finishes closing in the background."""
+    with suppress(BrokerError):
+        within(_CLOSE_SECONDS, "close", client.close)
+
+
+class Cluster:
+    """Makes clients for the Kafka cluster that the settings name.
+
+    Raises:
+        SettingsError: The security settings or the passed-through options are at fault.
+    """
+
+    def __init__(self, settings: KafkaSettings) -> None:
+        self.settings = settings
+        self.timeout_seconds = settings.delivery_timeout_seconds
+        self.timeout_ms = round(self.timeout_seconds * 1000)
+        self.options = passed_through(settings.kafka_options)
+        security_config(settings)
+
+    def admin(self) -> Any:
+        return self.client(KafkaAdminClient)
+
+    def consumer(self, **config: Any) -> Any:
+        """Make a consumer that commits nothing by itself, skips nothing, and sees no aborted record."""
+        return self.client(
+            KafkaConsumer,
+            enable_auto_commit=False,
+            auto_offset_reset="earliest",
+            isolation_level="read_committed",
+            # These two bound the memory of a poll. A larger record still comes, alone.
+            fetch_max_bytes=2 * 1024 * 1024,
+            # A poll should take all that was fetched. A partition with records left over is kept out of the next
+            # fetch, which then waits on the idle partitions while the busy one starves.
+            max_poll_records=10_000,
+            **config,
+        )
+
+    def client(self, kind: Any, **config: Any) -> Any:
+        """Connect a client of the given class.
+
+        Raises:
+            BrokerError: No broker answered.
+        """
+        settings = self.settings
+        version = settings.kafka_api_version
+        common = {
+            "bootstrap_servers": listed(settings.bootstrap_servers),
+            "client_id": "evsum",
+            "api_version": tuple(map(int, version.split("."))) if version else None,
+            "bootstrap_timeout_ms": min(_BOOTSTRAP_SECONDS * 1000, self.timeout_ms),
+            # Half, so that a request lost with its broker can be tried again within the delivery time-out.
+            "request_timeout_ms": max(self.timeout_ms // 2, 750),
+            "reconnect_backoff_max_ms": 1000,
+            # New partitions are noticed this soon; the default is five minutes.
+            "metadata_max_age_ms": 30_000,
+            "allow_auto_create_topics": False,
+            "metrics_enabled": False,
+        }
+        chosen = common | config | self.options | security_config(settings)
+        networks = []
+
+        def network(**network_config: Any) -> Any:
+            networks.append(KafkaNetClient(**network_config))
+            return networks[-1]
+
+        try:
+            with kafka_errors("connect"):
+                return kind(kafka_client=network, **{k: v for k, v in chosen.items() if k in kind.DEFAULT_CONFIG})
+        except BrokerError as error:
+            # A constructor that fails leaves its I/O thread and sockets behind.
+            for leaked in networks:
+                close_client(leaked)
+            raise BrokerError(
+                "connect",
+                f"cannot reach or sign in to Kafka at {settings.bootstrap_servers}; "
+                f"check EVSUM_BOOTSTRAP_SERVERS and the security settings ({error})",
+            ) from error

@@ -1,0 +1,61 @@
+"""Reading topics from outside the consumer group."""
+
+from collections.abc import Iterator, Mapping
+
+from kafka import TopicPartition
+
+from ..records import Incoming, Partition
+from .clients import BrokerError, Cluster, close_client, kafka_errors, within
+
+_POLL_MS = 500
+
+
+class Reader:
+    """Reads records without joining a group or moving its offsets."""
+
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+        self._consumer = cluster.consumer()
+
+    def extent(self, topic: str) -> dict[Partition, range]:
+        """Return the offsets that each of a topic's partitions holds now."""
+
+        def ask() -> dict[Partition, range]:
+            partitions = [TopicPartition(topic, n) for n in sorted(self._consumer.partitions_for_topic(topic))]
+            if not partitions:
+                return {}
+            starts, ends = self._consumer.beginning_offsets(partitions), self._consumer.end_offsets(partitions)
+            return {partition: range(starts[partition], ends[partition]) for partition in partitions}
+
+        return within(self._cluster.timeout_seconds, "consume", ask)
+
+    def read(self, wanted: Mapping[Partition, range], *, follow: bool = False) -> Iterator[Incoming]:
+        """Yield the records at the wanted offsets and, with `follow`, all that come after them.
+
+        Raises:
+            BrokerError: Kafka failed, or stopped answering before the wanted records were read.
+        """
+        consumer = self._consumer
+        left = {TopicPartition(*partition): span for partition, span in wanted.items() if span or follow}
+        silent_ms = 0
+        with kafka_errors("consume"):
+            consumer.assign(list(left))
+            for partition, span in left.items():
+                consumer.seek(partition, span.start)
+            while left:
+                polled = consumer.poll(_POLL_MS)
+                for partition, records in polled.items():
+                    yield from (record for record in records if follow or record.offset in left[partition])
+                if follow:
+                    continue
+                # The last offset may hold a transaction's marker and no record, so go by the position.
+                for partition in [p for p, span in left.items() if (consumer.position(p, _POLL_MS) or 0) >= span.stop]:
+                    consumer.pause(partition)
+                    del left[partition]
+                silent_ms = 0 if polled else silent_ms + _POLL_MS
+                if silent_ms > self._cluster.timeout_ms:
+                    raise BrokerError("consume", "Kafka stopped answering before all records were read")
+            consumer.resume(*consumer.paused())
+
+    def close(self) -> None:
+        close_client(self._consumer)

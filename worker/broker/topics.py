@@ -1,0 +1,107 @@
+"""Checking and creating topics, and learning how large a record each of them takes."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import structlog
+from kafka import errors
+from kafka.admin import ConfigResource
+
+from evsum.errors import SettingsError
+
+from ..settings import MAX_RECORD_BYTES, MIN_RECORD_BYTES
+from .clients import Cluster, close_client, within
+
+log = structlog.get_logger(__name__)
+
+# A new topic takes a moment to become known to every broker.
+_TRIES = 4
+_PAUSE_SECONDS = 0.1
+# How the id of the demo's broker starts. That broker hangs up when asked for a topic's configuration.
+_EMBEDDED_CLUSTER = "mockCluster"
+
+
+def prepare_topics(
+    cluster: Cluster, *, read: Sequence[str] = (), write: Sequence[str] = (), keep_all: bool = False
+) -> dict[str, int]:
+    """Make sure that the topics exist, and return the size limit in bytes of each one in `write`.
+
+    Args:
+        cluster: Where the topics are.
+        read: Topics that will be read.
+        write: Topics that will be written.
+        keep_all: Refuse a topic in `write` that is compacted, and so keeps only the last record of each key.
+
+    Raises:
+        SettingsError: A topic is missing or unfit.
+        BrokerError: Kafka could not say.
+    """
+    admin = cluster.admin()
+
+    def prepare() -> dict[str, int]:
+        _require(cluster, admin, [*read, *write])
+        embedded = (admin.describe_cluster()["cluster_id"] or "").startswith(_EMBEDDED_CLUSTER)
+        return {t: _size_limit(cluster, t, {} if embedded else _config(admin, t), keep_all) for t in write}
+
+    try:
+        return within(cluster.timeout_seconds, "topics", prepare)
+    finally:
+        close_client(admin)
+
+
+def _require(cluster: Cluster, admin: Any, topics: list[str]) -> None:
+    states = {topic["name"]: errors.for_code(topic["error_code"]) for topic in admin.describe_topics(topics)}
+    if denied := [topic for topic in topics if states[topic] is errors.TopicAuthorizationFailedError]:
+        raise SettingsError("topic_denied", f"this Kafka user has no access to the topics {', '.join(denied)}")
+    missing = [topic for topic in topics if states[topic] is errors.UnknownTopicOrPartitionError]
+    if not missing:
+        return
+    names = ", ".join(missing)
+    if not cluster.settings.create_topics:
+        raise SettingsError(
+            "missing_topics",
+            f"missing topics: {names}. Create them, or pass --create-topics (EVSUM_CREATE_TOPICS=true)",
+        )
+    layout = {
+        "num_partitions": cluster.settings.topic_partitions,
+        "configs": {"max.message.bytes": str(MAX_RECORD_BYTES), "cleanup.policy": "delete"},
+    }
+    for topic in admin.create_topics(dict.fromkeys(missing, layout), raise_errors=False)["topics"]:
+        error = errors.for_code(topic["error_code"])
+        if error.retriable or error is errors.InvalidReplicationFactorError:  # Too few brokers are up as yet.
+            raise error(topic["error_message"])
+        if error not in (errors.NoError, errors.TopicAlreadyExistsError):  # Replicas start together.
+            raise SettingsError("topic_denied", f"cannot create {topic['name']}: {error(topic['error_message'])}")
+    admin.wait_for_topics(missing, cluster.timeout_ms)
+    log.info("topics_created", topics=missing)
+
+
+def _config(admin: Any, topic: str) -> dict[str, str]:
+    """Return a topic's configuration, or nothing if the broker will not tell. kafka-python hides the reason."""
+    for _ in range(_TRIES):
+        try:
+            config = admin.describe_configs([ConfigResource("topic", topic)], config_filter="all")["topic"][topic]
+        except (errors.IncompatibleBrokerVersion, errors.UnsupportedVersionError):
+            break
+        if config:
+            return {name: entry["value"] for name, entry in config.items()}
+        time.sleep(_PAUSE_SECONDS)
+    return {}
+
+
+def _size_limit(cluster: Cluster, topic: str, config: dict[str, str], keep_all: bool) -> int:
+    if keep_all and "compact" in config.get("cleanup.policy", ""):
+        raise SettingsError(
+            "unfit_topic", f"{topic} is compacted, which loses records that share a key; set cleanup.policy=delete"
+        )
+    if "max.message.bytes" not in config:
+        assumed = cluster.settings.assumed_max_message_bytes
+        log.info("size_limit_assumed", topic=topic, bytes=assumed, setting="EVSUM_ASSUMED_MAX_MESSAGE_BYTES")
+        return assumed
+    limit = int(config["max.message.bytes"])
+    if limit < MIN_RECORD_BYTES:
+        raise SettingsError(
+            "unfit_topic", f"{topic} has max.message.bytes={limit}; raise it to at least {MIN_RECORD_BYTES}"
+        )
+    return min(limit, MAX_RECORD_BYTES)

@@ -1,0 +1,158 @@
+"""The `evsum-worker` command."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from typing import Annotated, Any
+
+import structlog
+import typer
+from rich.console import Console
+
+from evsum.cli.flags import flags_from
+from evsum.cli.render import complain
+from evsum.errors import EvsumError, SettingsError
+
+from . import logs
+from .broker import Cluster
+from .demo import run_demo
+from .feed import feed_files
+from .replay import replay_letters
+from .service import run_until_signalled
+from .settings import SECRETS, KafkaSettings, SummarySettings, WorkerSettings, listed, load
+from .tail import describe_dead_letter, say, show_summary, topic_records
+
+app = typer.Typer(
+    help="Summarize news from Kafka to Kafka. Every setting is a flag and a variable: --group-id is EVSUM_GROUP_ID.",
+    no_args_is_help=True,
+    add_completion=False,
+    # typer's tracebacks can show local variables, and those hold secrets and articles.
+    pretty_exceptions_enable=False,
+)
+log = structlog.get_logger(__name__)
+
+
+@app.command()
+@flags_from(WorkerSettings, without=SECRETS)
+def run(**flags: Any) -> None:
+    """Summarize the input topic until stopped. Exits 0 on SIGTERM, 2 if a setting is at fault, 1 on a bug."""
+    logs.configure()
+    try:
+        settings = load(WorkerSettings, **flags)
+        logs.configure(settings.log_level)
+        run_until_signalled(settings)
+    except EvsumError as error:
+        log.critical("cannot_run", code=error.code, error=error.message)
+        raise typer.Exit(_status(error)) from None
+    except Exception as bug:
+        log.critical("crashed", exc_info=bug)
+        raise typer.Exit(1) from None
+
+
+@app.command()
+@flags_from(SummarySettings)
+def demo(
+    keep_running: Annotated[bool, typer.Option("--keep-running", help="Stay up, and print the addresses.")] = False,
+    **flags: Any,
+) -> None:
+    """Start an embedded broker and a worker, feed them sample news, and show the summaries."""
+    with _for_a_person("error"):
+        run_demo(Console(), keep_running=keep_running, flags=flags)
+
+
+@app.command()
+@flags_from(KafkaSettings, without=SECRETS)
+def feed(
+    files: Annotated[list[str], typer.Argument(help="Files in any format that evsum reads; - is standard input.")],
+    key: Annotated[str | None, typer.Option(help="The Kafka key of every record.")] = None,
+    header: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A header for every record; repeat it for more.")
+    ] = None,
+    **flags: Any,
+) -> None:
+    """Send files to the input topic. Exits 1 if any record could not be sent."""
+    pairs = [text.partition("=") for text in header or ()]
+    if not all(name and equals for name, equals, _ in pairs):
+        raise typer.BadParameter("write it as NAME=VALUE, such as evsum-kind=transcript", param_hint="--header")
+    problems = _Problems()
+    with _for_a_person():
+        cluster = Cluster(load(KafkaSettings, **flags))
+        headers = [(name, value.encode()) for name, _, value in pairs]
+        sent = feed_files(cluster, files, problems.report, key=None if key is None else key.encode(), headers=headers)
+    say(Console(), f"Sent {sent:,} message{'s' * (sent != 1)} to {cluster.settings.input_topics[0]}.")
+    raise typer.Exit(problems.status)
+
+
+@app.command()
+@flags_from(KafkaSettings, without=SECRETS)
+def tail(
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
+    dead_letters: Annotated[bool, typer.Option("--dead-letters", help="Show the dead letters instead.")] = False,
+    new: Annotated[bool, typer.Option("--new", help="Skip what the topic already holds.")] = False,
+    follow: Annotated[bool, typer.Option(help="Wait for more at the end of the topic.")] = True,
+    count: Annotated[int | None, typer.Option(min=1, help="Exit after this many records.")] = None,
+    **flags: Any,
+) -> None:
+    """Show the summaries from the start of their topic, and then new ones as they come."""
+    console = Console()
+    with _for_a_person(), suppress(KeyboardInterrupt):
+        settings = load(KafkaSettings, **flags)
+        topic = settings.dead_letter_topic if dead_letters else settings.output_topic
+        for record in islice(topic_records(Cluster(settings), topic, new=new, follow=follow), count):
+            if dead_letters:
+                say(console, describe_dead_letter(record, as_json=as_json))
+            elif not as_json:
+                show_summary(console, record)
+            elif record.value is not None:
+                sys.stdout.buffer.write(record.value + b"\n")
+                sys.stdout.buffer.flush()
+
+
+@app.command()
+@flags_from(KafkaSettings, without=SECRETS)
+def replay(
+    reason: Annotated[list[str] | None, typer.Option(help="Only letters with this reason; repeat it for more.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Count what would be sent, and send nothing.")] = False,
+    again: Annotated[bool, typer.Option("--again", help="Include letters that were replayed before.")] = False,
+    **flags: Any,
+) -> None:
+    """Send dead letters back to the topics that they came from. Exits 1 if any had to be refused."""
+    problems = _Problems()
+    with _for_a_person():
+        cluster = Cluster(load(KafkaSettings, **flags))
+        reasons = listed(" ".join(reason or ()).lower())
+        tally = replay_letters(cluster, reasons, problems.report, dry_run=dry_run, again=again)
+    console = Console()
+    say(console, f"{'Would replay' if dry_run else 'Replayed'}: {tally.replayed.total():,}")
+    for name, count in tally.replayed.most_common():
+        say(console, f"- {name}: {count:,}")
+    if tally.earlier:
+        say(console, f"Replayed before: {tally.earlier:,} (--again includes them)")
+    if tally.refused:
+        say(console, f"Refused: {tally.refused:,}")
+    raise typer.Exit(problems.status)
+
+
+class _Problems:
+    """Reports records that were passed over, and remembers that there were some."""
+
+    status = 0
+
+    def report(self, line: str) -> None:
+        self.status = 1
+        complain(line)
+
+
+@contextmanager
+def _for_a_person(log_level: str = "warning") -> Iterator[None]:
+    logs.configure(log_level, as_json=False)
+    try:
+        yield
+    except EvsumError as error:
+        complain(str(error))
+        raise typer.Exit(_status(error)) from None
+
+
+def _status(error: EvsumError) -> int:
+    return 2 if isinstance(error, SettingsError) else 1

@@ -1,0 +1,114 @@
+"""`evsum-worker demo`: a broker, a worker and sample news in one process."""
+
+import signal
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from prometheus_client import generate_latest
+from rich.console import Console
+
+from evsum.errors import SettingsError
+
+from .broker import BrokerError, Cluster
+from .feed import feed_files
+from .handler import SAMPLES
+from .loop import Worker
+from .metrics import Metrics
+from .service import started
+from .settings import KafkaSettings, WorkerSettings, load
+from .tail import describe_dead_letter, say, show_summary, topic_records
+
+# The newest protocol version at which kafka-python and the embedded broker agree.
+_API_VERSION = "2.3"
+_PATIENCE_SECONDS = 120
+_HEADLINE_METRICS = (
+    "evsum_messages_in_total",
+    "evsum_messages_out_total",
+    "evsum_dead_letters_total",
+    "evsum_events_total",
+    "evsum_processing_seconds_sum",
+    "evsum_processing_seconds_count",
+)
+
+
+def run_demo(console: Console, *, keep_running: bool, flags: dict[str, Any]) -> None:
+    """Summarize the samples through an embedded broker and show the results."""
+    broker = _embedded_broker()
+    (node,) = broker.list_topics(timeout=_PATIENCE_SECONDS).brokers.values()
+    address = f"{node.host}:{node.port}"
+    # The environment may describe a real cluster, and none of that applies to this one.
+    ours = {name: field.default for name, field in KafkaSettings.model_fields.items()}
+    ours |= {"bootstrap_servers": address, "kafka_api_version": _API_VERSION, "delivery": "at-least-once"}
+    settings = load(WorkerSettings, **flags, **ours, http_host="127.0.0.1", http_port=0)
+    for topic in (*settings.input_topics, settings.output_topic, settings.dead_letter_topic):
+        broker.list_topics(topic, timeout=_PATIENCE_SECONDS)  # This broker creates a topic when asked about it.
+    cluster, worker = Cluster(settings), Worker(settings)
+    say(console, f"Started an embedded broker at {address}. Loading the models; the first run also compiles code.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with started(worker) as (handler, url), ThreadPoolExecutor(1) as pool:
+        running = pool.submit(worker.run, handler)
+        try:
+            sent = feed_files(cluster, sorted(map(str, SAMPLES.iterdir())), lambda line: say(console, line))
+            say(console, f"Sent {sent} messages of invented news to {settings.input_topic}; one is broken on purpose.")
+            _wait_for(sent, worker, running)
+            _show_results(console, cluster, worker.metrics)
+            if keep_running:
+                _show_addresses(console, address, url)
+                running.result()
+        except KeyboardInterrupt:
+            say(console, "Stopping.")
+        finally:
+            worker.stop()
+
+
+def _embedded_broker() -> Any:
+    """Start librdkafka's mock cluster on loopback. It lives as long as the returned client."""
+    try:
+        from confluent_kafka import Producer
+    except ImportError as error:
+        raise SettingsError(
+            "missing_extra", "the demo's broker is an extra: run `pip install confluent-kafka`, or `make demo`"
+        ) from error
+    return Producer({"test.mock.num.brokers": 1, "log_level": 3})
+
+
+def _wait_for(count: int, worker: Worker, running: Future[None]) -> None:
+    labels = {"topic": worker.settings.input_topic}
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while (worker.metrics.registry.get_sample_value("evsum_messages_in_total", labels) or 0) < count:
+        if running.done():
+            running.result()
+        if time.monotonic() > deadline:
+            raise BrokerError("consume", f"the samples were not summarized in {_PATIENCE_SECONDS} seconds")
+        time.sleep(0.05)
+
+
+def _show_results(console: Console, cluster: Cluster, metrics: Metrics) -> None:
+    settings = cluster.settings
+    console.rule(f"Summaries from {settings.output_topic}")
+    for record in sorted(
+        topic_records(cluster, settings.output_topic, new=False, follow=False), key=lambda r: r.key or b""
+    ):
+        show_summary(console, record)
+    console.rule(f"Dead letters from {settings.dead_letter_topic}")
+    for record in topic_records(cluster, settings.dead_letter_topic, new=False, follow=False):
+        say(console, describe_dead_letter(record))
+    console.rule("Metrics")
+    for line in generate_latest(metrics.registry).decode().splitlines():
+        if line.startswith(_HEADLINE_METRICS) and not line.endswith(" 0.0"):
+            say(console, line)
+
+
+def _show_addresses(console: Console, address: str, url: str) -> None:
+    console.rule("Still running; Ctrl-C stops it")
+    for line in (
+        f"Broker:  {address}",
+        f"Metrics: {url}/metrics",
+        f"Health:  {url}/healthz",
+        "In another terminal:",
+        f"  export EVSUM_BOOTSTRAP_SERVERS={address} EVSUM_KAFKA_API_VERSION={_API_VERSION}",
+        "  evsum-worker feed YOUR_FILE",
+        "  evsum-worker tail",
+    ):
+        console.out(line, highlight=False)

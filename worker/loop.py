@@ -1,0 +1,131 @@
+"""The loop: poll, handle, write, check, commit. On any fault of Kafka's, start again from the committed offsets."""
+
+import random
+import time
+import uuid
+from collections.abc import Sequence
+from contextlib import closing
+
+import structlog
+
+from evsum.errors import SettingsError
+
+from .broker import BrokerError, Cluster, Session
+from .guard import Guard
+from .handler import Handler
+from .health import Health
+from .metrics import Metrics
+from .records import Incoming, Result
+from .settings import WorkerSettings
+
+log = structlog.get_logger(__name__)
+
+# A batch ends after this long however much was polled, so that rebalances and SIGTERM are answered soon.
+_BATCH_SECONDS = 1
+_GAUGE_SECONDS = 0.5
+_FIRST_PAUSE_SECONDS = 0.2
+_LONGEST_PAUSE_SECONDS = 5
+
+
+class Worker:
+    """Runs a handler over the input topics until it is told to stop."""
+
+    def __init__(self, settings: WorkerSettings) -> None:
+        self.settings = settings
+        self.health = Health(settings.stall_timeout_seconds)
+        self.metrics = Metrics(settings.input_topics, lambda: self.health.ready)
+        self._cluster = Cluster(settings)
+        # One id for the life of the process. Zombies are fenced by their group generation, not by this id.
+        exactly_once = settings.delivery == "exactly-once"
+        self._transactional_id = f"{settings.group_id}-{uuid.uuid4()}" if exactly_once else None
+        self._stopping = False
+        self._pause_seconds = _FIRST_PAUSE_SECONDS
+        self._commit_seconds = 0.0
+
+    def stop(self) -> None:
+        """Have `run` commit what it has handled and return. Safe in a signal handler."""
+        self._stopping = True
+
+    def run(self, handler: Handler) -> None:
+        """Work until stopped.
+
+        Raises:
+            SettingsError: The settings or the topics are at fault, as found at the start or by the handler.
+            BrokenWorkerError: A bug is failing all messages.
+        """
+        guard = Guard(handler, self.settings.dead_letter_topic, self.settings.max_internal_errors)
+        has_connected = False
+        try:
+            while not self._stopping:
+                self.health.beat()
+                try:
+                    with closing(self._connect(has_connected)) as session:
+                        has_connected = True
+                        self._work(session, handler, guard)
+                except BrokerError as error:
+                    self._recover(error)
+        finally:
+            self.health.rest()
+
+    def _connect(self, again: bool) -> Session:
+        try:
+            session = Session(self._cluster, self.settings, self._transactional_id)
+        except SettingsError as error:
+            if not again:
+                raise
+            # These settings worked before. A topic that is gone or refused now is the cluster's state, and may pass.
+            raise BrokerError("topics", error.message) from error
+        log.info("connected", group=self.settings.group_id, topics=self.settings.input_topics)
+        return session
+
+    def _work(self, session: Session, handler: Handler, guard: Guard) -> None:
+        self.health.ready = True
+        gauges_due = 0.0
+        try:
+            while not self._stopping:
+                self.health.beat()
+                if records := session.poll():
+                    self._run_batch(session, guard, records)
+                if time.monotonic() >= gauges_due:
+                    gauges_due = time.monotonic() + _GAUGE_SECONDS
+                    self._update_gauges(session, handler)
+        finally:
+            self.health.ready = False
+            self.metrics.set_lag({})
+
+    def _run_batch(self, session: Session, guard: Guard, records: Sequence[Incoming]) -> None:
+        results: list[Result] = []
+        seconds: list[float] = []
+        self.health.beat()
+        now = time.perf_counter()
+        deadline = now + _BATCH_SECONDS
+        for record in records:
+            results.append(guard.result(record, session.limits))
+            began, now = now, time.perf_counter()
+            seconds.append(now - began)
+            if now >= deadline:
+                break
+        self.health.beat()
+        done, left_over = records[: len(results)], records[len(results) :]
+        session.commit(done, [output for result in results for output in result.outputs], left_over)
+        self._commit_seconds += time.perf_counter() - now
+        self._pause_seconds = _FIRST_PAUSE_SECONDS
+        self.metrics.count_batch(done, results, seconds)
+
+    def _update_gauges(self, session: Session, handler: Handler) -> None:
+        self.metrics.set_stage_totals({**handler.stage_seconds, "commit": self._commit_seconds})
+        lag = session.lag()
+        self.metrics.set_lag({partition: behind for partition, behind in (lag or {}).items() if behind is not None})
+        if lag is not None and all(behind == 0 for behind in lag.values()):
+            self.metrics.caught_up()
+
+    def _recover(self, error: BrokerError) -> None:
+        self.metrics.count_error(error.code)
+        # Replicas that failed together should not all come back together.
+        pause = self._pause_seconds * random.uniform(0.5, 1)
+        self._pause_seconds = min(self._pause_seconds * 2, _LONGEST_PAUSE_SECONDS)
+        log.warning("kafka_error", operation=error.code, error=error.message, retry_in_seconds=round(pause, 1))
+        resume_at = time.monotonic() + pause
+        while not self._stopping and time.monotonic() < resume_at:
+            self.health.beat()
+            time.sleep(0.05)

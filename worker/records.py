@@ -1,0 +1,80 @@
+"""Kafka records as the worker sees them, and what becomes of one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from evsum import Summary
+
+Header = tuple[str, bytes]
+#: A topic and the number of one of its partitions.
+Partition = tuple[str, int]
+Outcome = Literal["summarized", "no_story", "tombstone", "dead_letter"]
+
+#: The W3C Trace Context headers, which go from an input to all of its outputs.
+TRACE_HEADERS = ("traceparent", "tracestate")
+
+# Upper bounds on the framing of record format 2: a batch header of 61 bytes, 21 for a record, and 5 for each length.
+_RECORD_FRAMING_BYTES = 61 + 21 + 3 * 5
+_HEADER_FRAMING_BYTES = 2 * 5
+
+
+class Incoming(Protocol):
+    """A consumed record. kafka-python's own records fit, so none is copied."""
+
+    topic: str
+    partition: int
+    offset: int
+    #: Milliseconds since the epoch, or -1 where the producer gave none.
+    timestamp: int
+    key: bytes | None
+    value: bytes | None
+    headers: Sequence[tuple[str, bytes | None]]
+
+
+@dataclass(frozen=True, slots=True)
+class Outgoing:
+    """A record to write. Without a `partition`, its key chooses one."""
+
+    topic: str
+    key: bytes | None
+    value: bytes | None
+    headers: list[Header]
+    partition: int | None = None
+
+    def size(self) -> int:
+        """Return the most bytes that this can count against a topic's `max.message.bytes`."""
+        size = _RECORD_FRAMING_BYTES + len(self.key or b"") + len(self.value or b"")
+        for name, value in self.headers:
+            size += _HEADER_FRAMING_BYTES + len(name.encode()) + len(value)
+        return size
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The one outcome of an input, with the records that must be written before it is committed."""
+
+    outcome: Outcome
+    outputs: Sequence[Outgoing]
+    summaries: Sequence[Summary] = ()
+    #: Why it is a dead letter.
+    reason: str | None = None
+
+
+def place(record: Incoming) -> str:
+    """Name a record for a person."""
+    return f"{record.topic}:{record.partition}@{record.offset}"
+
+
+def source_headers(record: Incoming) -> list[Header]:
+    """Return the headers that name where an output came from."""
+    return [
+        ("evsum-source-topic", record.topic.encode()),
+        ("evsum-source-partition", b"%d" % record.partition),
+        ("evsum-source-offset", b"%d" % record.offset),
+    ]
+
+
+def writable_headers(record: Incoming) -> list[Header]:
+    """Return a record's headers with null values made empty, since kafka-python cannot write a null."""
+    return [(name, value or b"") for name, value in record.headers]

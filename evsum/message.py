@@ -1,15 +1,19 @@
 """The input message. Every format that evsum reads is turned into one of these."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
+from .dates import latest_moment, moment
 from .options import Kind, Method, Query, SentenceCount, WordBudget
 from .validation import AnyCase
 
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+#: What `Message.held_until` gives for an embargo that only a later version can lift.
+FOREVER = datetime.max.replace(tzinfo=UTC)
 
 
 class _Input(BaseModel):
@@ -91,9 +95,37 @@ class Message(_Input):
     pub_status: Annotated[Literal["usable", "withheld", "canceled"], AnyCase] = Field(
         "usable", description="A withheld or canceled item needs no content, and is published as retracted."
     )
+    embargoed_until: datetime | Literal["indefinite"] | None = Field(
+        None, description="The worker publishes nothing before this time. An unreadable time counts as `indefinite`."
+    )
+    started_at: datetime | None = Field(None, description="The moment from which this message's times are counted.")
+    stream_id: str | None = Field(None, description="Makes this message one chunk of that live feed.")
+    sequence: int | None = Field(None, ge=0, lt=2**63, description="The chunk's place in its feed.")
+    final: bool = Field(False, description="Marks the last chunk of a feed, which needs no content.")
     reading: SkipJsonSchema[Reading] = Reading()
     options: MessageOptions | None = None
     metadata: dict[str, Any] | None = Field(None, description="Copied to the output untouched.")
+
+    def held_until(self) -> datetime | None:
+        """Return the moment before which nothing of this item may be published, which may have passed.
+
+        It is None without an embargo and `FOREVER` for an indefinite one. A retraction has no text and is never held.
+        """
+        if self.pub_status != "usable":
+            return None
+        return FOREVER if isinstance(self.embargoed_until, str) else self.embargoed_until
+
+    @field_validator("embargoed_until", mode="before")
+    @classmethod
+    def _never_early(cls, value: Any) -> datetime | str | None:
+        return None if value is None or value is False or value == "" else latest_moment(value) or "indefinite"
+
+    @field_validator("started_at", mode="before")
+    @classmethod
+    def _any_spelling(cls, value: Any) -> datetime | None:
+        if (found := moment(value) if value else None) or not value:
+            return found
+        raise ValueError("the time is unreadable or ambiguous: write it like 2027-01-02T18:00:00Z")
 
     @field_validator("reading", mode="before")
     @classmethod
@@ -103,6 +135,7 @@ class Message(_Input):
 
     @model_validator(mode="after")
     def _has_content(self) -> Self:
-        if self.pub_status == "usable" and self.text is None and self.segments is None and self.words is None:
+        optional = self.pub_status != "usable" or (self.final and self.stream_id is not None)
+        if self.text is None and self.segments is None and self.words is None and not optional:
             raise ValueError("the message has no content: give it text, segments or words")
         return self

@@ -47,6 +47,9 @@ def _distances(
 ) -> Doubles:
     """The distances between unit-length vectors, visiting only the dimensions that two passages share.
 
+    Length is measured by the distance in use. Passages that share nothing are then equally far apart; with Euclidean
+    lengths, frac133 finds every short passage central.
+
     The entries of one dimension form a chain from `latest` through `earlier`. `latest` is left as it was found.
     """
     size, room = len(passages), 0
@@ -70,8 +73,8 @@ def _distances(
                 count += 1
         norm = 0.0
         for entry in range(opening, count):
-            norm += value[entry] ** 2
-        scale = 1 / np.sqrt(norm)
+            norm += value[entry] ** FRAC133 if frac133 else value[entry] * value[entry]
+        scale = norm ** (-1 / FRAC133) if frac133 else 1 / np.sqrt(norm)
         for entry in range(opening, count):
             value[entry] *= scale
             if frac133:

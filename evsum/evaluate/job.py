@@ -61,8 +61,10 @@ class Job:
     @cached_property
     def lines(self) -> list[Line]:
         """The corpus's rows, each after its line number."""
+        with self._blaming():
+            records = list(read_records(str(self.corpus)))
         lines = []
-        for record in read_records(str(self.corpus)):
+        for record in records:
             if record.value.strip():
                 with self._blaming(record.line):
                     lines.append((record.line, _OBJECT.validate_json(record.value)))
@@ -122,10 +124,11 @@ class Job:
         ]
 
     @contextmanager
-    def _blaming(self, line: int) -> Iterator[None]:
+    def _blaming(self, line: int | None = None) -> Iterator[None]:
+        place = f"{self.corpus}:{line}" if line else self.corpus
         try:
             yield
         except ValidationError as error:
-            raise InputError("invalid_row", f"{self.corpus}:{line}: {describe(error)}") from error
+            raise InputError("invalid_row", f"{place}: {describe(error)}") from error
         except InputError as error:
-            raise InputError(error.code, f"{self.corpus}:{line}: {error}") from error
+            raise InputError(error.code, f"{place}: {error}") from error

@@ -10,6 +10,8 @@ from ..jit import Doubles
 from .report import Estimate, Result
 
 RESAMPLES = 2000
+#: Bounds the memory that resampling takes on a large corpus.
+_DRAWS_AT_ONCE = 1 << 18
 
 
 class Score(NamedTuple):
@@ -33,10 +35,9 @@ class Score(NamedTuple):
 def resampled_means(values: Doubles, seed: int) -> Doubles:
     """Average `values` over each bootstrap resample of its rows. One seed draws the same rows for any values."""
     random, rows = np.random.default_rng(seed), len(values)
-    return (
-        np.array([np.bincount(random.integers(rows, size=rows), minlength=rows) @ values for _ in range(RESAMPLES)])
-        / rows
-    )
+    step = max(_DRAWS_AT_ONCE // rows, 1)
+    draws = (random.integers(rows, size=(min(step, RESAMPLES - done), rows)) for done in range(0, RESAMPLES, step))
+    return np.concatenate([values.T.take(drawn, axis=1).mean(axis=2).T for drawn in draws])
 
 
 def estimate(value: float, resampled: Doubles) -> Estimate:

@@ -163,6 +163,12 @@ def test_other_mistakes_name_their_cause(run, rows, arguments, cause):
     assert cause in result.stderr
 
 
+def test_a_missing_corpus_is_named(tmp_path):
+    result = CliRunner().invoke(app, ["evaluate", str(tmp_path / "gone.jsonl")])
+    assert result.exit_code == 1
+    assert "gone.jsonl: cannot read" in result.stderr
+
+
 def test_the_report_never_overwrites_the_corpus(run, tmp_path):
     result = run([EXACT], "--json", tmp_path / "corpus.jsonl")
     assert "is the corpus" in result.stderr

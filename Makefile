@@ -27,6 +27,14 @@ test: lint
 schemas: .venv/installed
 	$(BIN)/python -m evsum_worker.schemas schemas
 
+CORPUS ?= $(DATA)/summaries/cnndm.test.jsonl.gz
+
+# sumy needs nltk's punkt_tab data; see docs/evaluation.md.
+.PHONY: bench
+bench: .venv/installed
+	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench]'
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/library.py $(CORPUS)
+
 # Needs uv. The lock files hold names and versions only, so they work with any index.
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \

@@ -1,0 +1,200 @@
+"""The library's speed and memory as ratios to sumy, summa and lede, with everyone's ROUGE on the same articles.
+
+Every system gets plain text and gives JSON. Systems take turns within each repeat, so that a busy machine slows
+all alike, and the median counts. Needs the `bench` extra and nltk's `punkt_tab` data, which sumy reads.
+"""
+
+import argparse
+import json
+import os
+import re
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+
+import lede
+from summa import summarizer as summa
+from sumy.nlp.stemmers import Stemmer
+from sumy.nlp.tokenizers import Tokenizer
+from sumy.parsers.plaintext import PlaintextParser
+from sumy.summarizers.lex_rank import LexRankSummarizer
+from sumy.utils import get_stop_words
+
+from evsum import Summarizer
+from evsum.corpora import Article, read_rows
+from evsum.errors import EvsumError
+from evsum.evaluate.rouge import rouge
+from evsum.language import ENGLISH
+from evsum.options import Options
+from evsum.score.methods import METHODS
+
+System = Callable[[list[str]], list[bytes]]
+
+DEFAULT = Options().method
+#: The peers' budgets are about as long as three sentences of news.
+SENTENCES, SUMMA_WORDS, LEDE_CHARACTERS = 3, 70, 500
+SHOWN = ("ROUGE-1", "ROUGE-2", "ROUGE-Lsum")
+#: Words in an input, and how many such inputs are timed together.
+SIZES = {100: 100, 10_000: 3, 100_000: 1}
+WARM_UP_ARTICLES = 5
+
+
+def peers(tokenizer: Tokenizer) -> dict[str, System]:
+    """Set up each peer once, as a service would."""
+    lexrank = LexRankSummarizer(Stemmer("english"))
+    lexrank.stop_words = get_stop_words("english")
+
+    def sumy(text: str) -> str:
+        return " ".join(map(str, lexrank(PlaintextParser.from_string(text, tokenizer).document, SENTENCES)))
+
+    def system(summarize: Callable[[str], str]) -> System:
+        return lambda texts: [json.dumps({"summary": summarize(text)}).encode() for text in texts]
+
+    return {
+        "lede": system(lambda text: lede.summarize(text, max_length=LEDE_CHARACTERS).summary),
+        "summa": system(partial(summa.summarize, words=SUMMA_WORDS)),
+        "sumy": system(sumy),
+    }
+
+
+def ours(method: str) -> dict[str, System]:
+    """One method through each of the library's two calls."""
+    summarizer = Summarizer(method=method)
+    return {
+        method: lambda texts: [summarizer.summarize(text).to_json() for text in texts],
+        f"{method}, many": lambda texts: [summary.to_json() for summary in summarizer.summarize_many(texts)],
+    }
+
+
+def race(systems: dict[str, System], texts: list[str], repeats: int) -> tuple[dict[str, float], dict[str, list[bytes]]]:
+    """Return each system's CPU milliseconds a text, and its outputs."""
+    seconds: dict[str, list[float]] = {name: [] for name in systems}
+    outputs = {}
+    for _ in range(repeats):
+        for name, system in systems.items():
+            start = time.process_time()
+            outputs[name] = system(texts)
+            seconds[name].append(time.process_time() - start)
+    return {name: 1000 * statistics.median(times) / len(texts) for name, times in seconds.items()}, outputs
+
+
+def show(title: str, rows: dict[str, dict[str, float]]) -> None:
+    """Print a table."""
+    columns = next(iter(rows.values()))
+    print(f"\n{title}\n{'':20}" + "".join(f"{column:>12}" for column in columns))
+    for name, figures in rows.items():
+        print(f"{name:20}" + "".join(f"{figure:12,.2f}" for figure in figures.values()), flush=True)
+
+
+def on_articles(systems: dict[str, System], articles: list[Article], tokenizer: Tokenizer, repeats: int) -> None:
+    """Speed and quality on the corpus as it is."""
+    costs, outputs = race(systems, [article.text for article in articles], repeats)
+    rows = {}
+    for name, cost in costs.items():
+        # One splitter cuts every system's summary into the lines that ROUGE-Lsum needs.
+        summaries = [" ".join(json.loads(output)["summary"].split()) for output in outputs[name]]
+        scores = [
+            rouge("\n".join(tokenizer.to_sentences(summary)), article.references, ENGLISH)
+            for summary, article in zip(summaries, articles, strict=True)
+        ]
+        rows[name] = {
+            "CPU ms": cost,
+            **{f"x {peer}": costs[peer] / cost for peer in ("lede", "summa", "sumy")},
+            **{measure: 100 * statistics.fmean(score[measure].f1 for score in scores) for measure in SHOWN},
+            "words": statistics.fmean(len(summary.split()) for summary in summaries),
+        }
+    show(f"{len(articles):,} articles; x is how many times as fast as that peer; {DEFAULT} is the default", rows)
+
+
+def peak_megabytes(system: System, text: str) -> float:
+    """The most that Python, NumPy and numba hold at once for one text, beyond what they held before."""
+    tracemalloc.start()
+    system([text])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def on_sizes(systems: dict[str, System], articles: list[Article], repeats: int) -> None:
+    """Briefs and very long texts, cut from the articles laid end to end."""
+    words = cycle(re.findall(r"\S+\s*", "".join(f"{article.text}\n\n" for article in articles)))
+    tables = {}
+    for size, count in SIZES.items():
+        texts = ["".join(islice(words, size)) for _ in range(count)]
+        costs, _ = race(systems, texts, repeats)
+        peaks = {name: peak_megabytes(system, texts[0]) for name, system in systems.items()}
+        tables[size] = {
+            name: {"CPU ms": cost, "x lede": costs["lede"] / cost, "peak MB": peaks[name]}
+            for name, cost in costs.items()
+        }
+        show(f"{size:,} words", tables[size])
+    *_, long, longest = SIZES
+    growth = {
+        name: {
+            label: figures[key] / tables[long][name][key] for label, key in (("time", "CPU ms"), ("memory", "peak MB"))
+        }
+        for name, figures in tables[longest].items()
+    }
+    show(f"Growth for {longest // long} times the input", growth)
+
+
+def run_command(command: list[str]) -> tuple[float, float]:
+    """Return a command's CPU and wall-clock seconds."""
+    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    subprocess.run([Path(sys.executable).with_name(command[0]), *command[1:]], check=True, stdout=subprocess.DEVNULL)
+    wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, wall
+
+
+def on_commands(article: Article, repeats: int) -> None:
+    """One article through each command. A first run, not counted, fills the caches on disk."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start would compile every module again
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "article.txt")
+        path.write_text(article.text, "utf-8")
+        commands = {
+            "evsum": ["evsum", "summarize", "--json", str(path)],
+            "sumy": ["sumy", "lex-rank", f"--length={SENTENCES}", f"--file={path}"],
+        }
+        rounds = [{name: run_command(command) for name, command in commands.items()} for _ in range(repeats + 1)][1:]
+    cpu, wall = ({name: statistics.median(one[name][clock] for one in rounds) for name in commands} for clock in (0, 1))
+    rows = {name: {"CPU s": cpu[name], "x sumy": cpu["sumy"] / cpu[name], "wall s": wall[name]} for name in commands}
+    show("The command, from start to exit, on one article", rows)
+
+
+def main() -> None:
+    """Run the three parts."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="JSON Lines of English articles, with `text` and `references`")
+    parser.add_argument("--rows", type=int, help="use only the first ROWS articles")
+    parser.add_argument("--repeats", type=int, default=5)
+    arguments = parser.parse_args()
+    if arguments.repeats < 1 or (arguments.rows is not None and arguments.rows < 1):
+        parser.error("--rows and --repeats must be at least 1")
+    try:
+        articles = [row for row in islice(read_rows(arguments.corpus, Article), arguments.rows) if row.references]
+        tokenizer = Tokenizer("english")
+    except (EvsumError, LookupError) as error:
+        sys.exit(str(error))
+    if not articles:
+        sys.exit(f"{arguments.corpus} has no article with references")
+
+    systems = {name: system for method in METHODS for name, system in ours(method).items()} | peers(tokenizer)
+    for system in systems.values():
+        system([article.text for article in articles[:WARM_UP_ARTICLES]])
+    on_articles(systems, articles, tokenizer, arguments.repeats)
+    # sumy and summa compare all pairs of sentences in the interpreter, which is too slow for the longest text.
+    on_sizes({name: systems[name] for name in (*METHODS, "lede")}, articles, arguments.repeats)
+    on_commands(articles[0], arguments.repeats)
+
+
+if __name__ == "__main__":
+    main()

@@ -14,8 +14,6 @@ NO_CUT, MARKED, INFERRED = range(3)
 _WIDEST_WRAP = 135
 #: A line that fills this share of the usual width was ended by wrapping.
 _FULL_LINE = 0.7
-#: A word this long before a full stop is hardly an abbreviation that the lists lack.
-_LONG_WORD = 6
 
 
 def cut_sentences(tokens: Tokens, classes: Ints) -> Ints:
@@ -104,9 +102,7 @@ def _ends_sentence(
             next_initial = end[token] - start[token] == 1 and flags[token + 1] & ch.PERIOD
             opens = classes[token] & lx.STARTER or gap & ch.OPEN_QUOTE
             return bool(opens and gap & ch.UPPER and not gap & ALL_CAPITALS and not next_initial)
-    if gap & ch.LOWER:
-        return lower_case_text or (length >= _LONG_WORD and not gap & (ch.CLOSE_QUOTE | ch.CLOSE_BRACKET))
-    return True
+    return lower_case_text or not gap & ch.LOWER
 
 
 @kernel

@@ -70,7 +70,24 @@ def fast_method(text, **options):
     return analysis, {unit: scores.values[unit] for unit in np.flatnonzero(scores.kept)}
 
 
-WORDS = "storm river police killed town council vote bridge sky music the of is was we it".split()
+WORDS = [
+    "storm",
+    "river",
+    "police",
+    "killed",
+    "town",
+    "council",
+    "vote",
+    "bridge",
+    "sky",
+    "music",
+    "the",
+    "of",
+    "is",
+    "was",
+    "we",
+    "it",
+]
 texts = st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=9), min_size=1, max_size=12).map(
     lambda sentences: " ".join(" ".join(words).capitalize() + "." for words in sentences)
 )

@@ -74,7 +74,9 @@ def test_the_no_event_class_has_no_lead_where_it_is_not_confident():
     assert no_event_lead(scores) == pytest.approx([3, 0])
 
 
-sentence = st.lists(st.sampled_from("ab cd ef gh ij kl mn op".split()), min_size=1, max_size=12).map(" ".join)
+sentence = st.lists(st.sampled_from(["ab", "cd", "ef", "gh", "ij", "kl", "mn", "op"]), min_size=1, max_size=12).map(
+    " ".join
+)
 
 
 @given(st.lists(st.tuples(sentence, st.sampled_from(["A", "B", None])), min_size=1, max_size=8), sentence)

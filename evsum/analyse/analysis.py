@@ -14,6 +14,7 @@ from . import vocabulary as vc
 from .key_phrases import Phrases
 from .mentions import Mentions
 from .models import Models
+from .phrase_candidates import candidates_of
 from .terms import Terms, terms_of
 
 
@@ -23,6 +24,7 @@ class Analysis:
 
     Attributes:
         traits: A row for each distinct word, with the columns of `vocabulary`.
+        roles: Each token's role in a phrase, as `phrase_candidates` defines them.
         weights: Each term's weight in a term vector. Stop words have none.
         original: For each unit, whether it is the first with its words.
         mentions: None in a language without event models.
@@ -32,6 +34,7 @@ class Analysis:
     models: Models
     terms: Terms
     traits: Floats
+    roles: Ints
     weights: Doubles
     original: Bools
     phrases: Phrases
@@ -47,14 +50,16 @@ def analyse(text: Text, models: Models, options: Options) -> Analysis:
     tokens, units, english = text.tokens, text.units, text.language == ENGLISH
     terms = terms_of(tokens, text.language)
     traits = models.vocabulary.describe(tokens) if english else models.vocabulary.unknown(tokens)
+    candidates = candidates_of(text, terms, traits)
     return Analysis(
         text=text,
         models=models,
         terms=terms,
         traits=traits,
+        roles=candidates.roles,
         weights=_weights(terms.of_token, len(terms.first), tokens.word, text.classes, traits),
         original=_originals(tokens.hashes, tokens.word, units.first, units.stop),
-        phrases=models.key_phrases.extract(text, terms, traits, options.key_phrases),
+        phrases=models.key_phrases.extract(text, terms, traits, candidates, options.key_phrases),
         mentions=models.fingerprints.tag(text) if english else None,
     )
 

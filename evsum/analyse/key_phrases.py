@@ -12,7 +12,7 @@ from ..segment import characters as ch
 from ..segment.text import Text
 from ..store import ModelFile
 from . import vocabulary as vc
-from .phrase_candidates import NAME, Candidates, candidates_of, joined
+from .phrase_candidates import NAME, Candidates, joined
 from .terms import Terms
 
 FEATURE_COUNT = 20
@@ -37,9 +37,8 @@ class PhraseExtractor:
         """Read what `evsum train keyphrases` wrote."""
         return cls(Network.read(file, "phrase", FEATURE_COUNT))
 
-    def extract(self, text: Text, terms: Terms, traits: Floats, count: int) -> Phrases:
+    def extract(self, text: Text, terms: Terms, traits: Floats, found: Candidates, count: int) -> Phrases:
         """Return up to `count` key phrases, none of them a part of another."""
-        found = candidates_of(text, terms, traits)
         features = phrase_features(text, terms, traits, found)
         scores = self.network.probabilities(features)[0]
         order = np.argsort(-scores, kind="stable").astype(np.int32)

@@ -10,6 +10,7 @@ from .validation import AnyCase, describe
 
 Method = Annotated[Literal["lead", "centrality", "kpc", "ee-kpc", "ef-kpc", "ce-kpc"], AnyCase]
 Distance = Annotated[Literal["cosine", "frac133"], AnyCase]
+Tagger = Annotated[Literal["triggers", "fingerprints"], AnyCase]
 Kind = Annotated[Literal["article", "transcript"], AnyCase]
 SentenceCount = Annotated[int, Field(ge=1, le=1000)]
 WordBudget = Annotated[int, Field(ge=1)]
@@ -35,6 +36,7 @@ class Options(BaseModel):
         description="The factor by which the no-event class must win for the event filter to drop a unit. "
         "1 is the paper's rule; the model's own keeps about 95% of units.",
     )
+    tagger: Tagger = Field("triggers", description="What finds events: the trigger tagger or the paper's fingerprints.")
     explain: bool = Field(False, description="Add every unit of the text, with its score, as `units`.")
     models: Path | None = Field(
         None, description="A folder from `evsum train`. Its models replace the shipped ones of the same name."

@@ -45,8 +45,8 @@ class Analysis:
         return None if self.mentions is None else self.models.fingerprints.fit(self.text, first, stop)
 
 
-def analyse(text: Text, models: Models, options: Options) -> Analysis:
-    """Find the terms, key phrases and events of `text`."""
+def analyse(text: Text, models: Models, options: Options, year: int | None = None) -> Analysis:
+    """Find the terms, key phrases and events of `text`, which was published in `year` if that is known."""
     tokens, units, english = text.tokens, text.units, text.language == ENGLISH
     terms = terms_of(tokens, text.language)
     traits = models.vocabulary.describe(tokens) if english else models.vocabulary.unknown(tokens)
@@ -60,8 +60,12 @@ def analyse(text: Text, models: Models, options: Options) -> Analysis:
         weights=_weights(terms.of_token, len(terms.first), tokens.word, text.classes, traits),
         original=_originals(tokens.hashes, tokens.word, units.first, units.stop),
         phrases=models.key_phrases.extract(text, terms, traits, candidates, options.key_phrases),
-        mentions=models.fingerprints.tag(text) if english else None,
+        mentions=_mentions(text, models, options, year) if english else None,
     )
+
+
+def _mentions(text: Text, models: Models, options: Options, year: int | None) -> Mentions:
+    return models.triggers.tag(text, year) if options.tagger == "triggers" else models.fingerprints.tag(text)
 
 
 @kernel

@@ -9,9 +9,10 @@ from .. import store
 from ..errors import SettingsError
 from .fingerprints import Fingerprints
 from .key_phrases import PhraseExtractor
+from .triggers import TriggerTagger
 from .vocabulary import Vocabulary
 
-NAMES = ("vocabulary", "fingerprints", "keyphrases")
+NAMES = ("vocabulary", "fingerprints", "triggers", "keyphrases")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Models:
 
     vocabulary: Vocabulary
     fingerprints: Fingerprints
+    triggers: TriggerTagger
     key_phrases: PhraseExtractor
     version: str
 
@@ -41,6 +43,7 @@ class Models:
         return cls(
             Vocabulary.read(files["vocabulary"]),
             Fingerprints.read(files["fingerprints"]),
+            TriggerTagger(files["triggers"]),
             PhraseExtractor.read(files["keyphrases"]),
             f"{version('evsum')}+{digest[:12]}",
         )

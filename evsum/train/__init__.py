@@ -11,6 +11,7 @@ from ..errors import InputError, SettingsError
 TRAINERS = {
     "vocabulary": "vocabulary",
     "fingerprints": "fingerprints",
+    "triggers": "triggers",
     "keyphrases": "key_phrases",
 }
 

@@ -1,0 +1,152 @@
+"""The trigger tagger's phrases and senses, from the shipped trigger lists and from labelled sentences."""
+
+import itertools
+import re
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import Stemmer
+
+from ..analyse.triggers import ANY_WORD, NUMBER, REACH, Phrases
+from ..corpora import EventSentence
+from ..lexicon import STOP, lexicon
+from ..segment.tokens import tokenize
+
+DATA = Path(__file__).with_name("data")
+
+#: Where a sense comes from. Of equally long phrases, the one from the earlier source wins.
+SURE, IDIOM, MAYBE, MINED = range(4)
+_ANY = "*"
+#: A word that the lists lack becomes a trigger of a listed type if it is labelled so this often, and in this share
+#: of its uses.
+_MIN_LABELS, _MIN_SHARE = 3, 0.2
+
+#: The words from `REACH` before a trigger to `REACH` after it.
+Pattern = tuple[str, ...]
+#: For each phrase, its types and their sources. An idiom has the empty type.
+Entries = dict[Pattern, dict[str, int]]
+
+
+class Sense(NamedTuple):
+    """What the forms of one word, alone or in phrases, have in common as triggers of one type."""
+
+    type: str
+    stem: str
+    source: int
+    in_phrase: bool
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """Phrases as the tagger reads them, with the senses that they number."""
+
+    phrases: Phrases
+    senses: list[Sense]
+
+
+def words_of(text: str) -> list[str]:
+    """Return the tokens of `text` as the tagger spells them."""
+    tokens = tokenize(text)
+    return [NUMBER if word[0].isdigit() else word for word in tokens.spell(tokens.word)]
+
+
+def listed_entries() -> Entries:
+    """Read the shipped trigger lists."""
+    lists = tomllib.loads((DATA / "triggers.toml").read_text("utf-8"))
+    sets, entries = lists.pop("sets"), defaultdict[Pattern, dict[str, int]](dict)
+    for name, groups in lists.items():
+        for group, source in ("maybe", MAYBE), ("sure", SURE), ("idioms", IDIOM):
+            for entry in filter(None, groups.get(group, "").split(",")):
+                for pattern in _expand(entry.split(), sets):
+                    entries[pattern]["" if source == IDIOM else name] = source
+    return dict(entries)
+
+
+def _expand(slots: list[str], sets: Mapping[str, str]) -> Iterable[Pattern]:
+    trigger = next((place for place, slot in enumerate(slots) if "[" in slot), 0)
+    choices = [[form for word in re.sub(r"[][]", "", slot).split("|") for form in _forms(word, sets)] for slot in slots]
+    return (_pattern(words, trigger) for words in itertools.product(*choices))
+
+
+def _pattern(words: Sequence[str], trigger: int = 0) -> Pattern:
+    return (_ANY,) * (REACH - trigger) + tuple(words) + (_ANY,) * (REACH + 1 + trigger - len(words))
+
+
+def _forms(word: str, sets: Mapping[str, str]) -> list[str]:
+    if word[0] == "@":
+        return [form for member in sets[word[1:]].split() for form in _forms(member, sets)]
+    if word[-1] not in "+~":
+        return [word]
+    base = word[:-1]
+    softened = re.sub(r"(?<![aeiou])y$", "i", base)
+    forms = [base, softened + ("es" if re.search(r"(s|sh|ch|x|i)$", softened) else "s")]
+    if word[-1] == "+":
+        stem = base.removesuffix("e")
+        forms += [softened.removesuffix("e") + "ed", stem + "ing"]
+        if re.search(r"(qu|[^aeiou])[aeiou][lpt]$", base):
+            forms += [base + base[-1] + "ed", base + base[-1] + "ing"]
+    return forms
+
+
+def mine(entries: Entries, sentences: Sequence[EventSentence]) -> None:
+    """Add to `entries` the words that `sentences` show to be triggers."""
+    listed = {name for types in entries.values() for name in types}
+    rows = [(sentence, set(words_of(sentence.text))) for sentence in sentences]
+    uses = Counter((sentence.annotated, word) for sentence, words in rows for word in words)
+    labels: Counter[tuple[str, str, frozenset[str] | None]] = Counter()
+    for sentence, words in rows:
+        for event in dict.fromkeys(sentence.events):
+            if event.type not in listed:
+                # With no trigger given, any word of the sentence may be it. Counts and shares tell which.
+                found = _content_words(event.trigger or sentence.text) or words_of(event.trigger or "")[:1]
+                labels.update((word, event.type, sentence.annotated) for word in dict.fromkeys(found) if word in words)
+            elif event.trigger and (sentence.annotated is None or event.type in sentence.annotated):
+                labels.update((word, event.type, sentence.annotated) for word in _content_words(event.trigger)[:1])
+    given = {event.type for sentence in sentences for event in sentence.events if event.trigger} - listed
+    for (word, name, annotated), count in labels.items():
+        if name in given or (count >= _MIN_LABELS and count >= _MIN_SHARE * uses[annotated, word]):
+            entries.setdefault(_pattern([word]), {}).setdefault(name, MINED)
+            if name not in listed:
+                # A type of the user's own must not be hidden by a listed phrase around its trigger.
+                for pattern, types in entries.items():
+                    if pattern[REACH] == word:
+                        types.setdefault(name, MINED)
+
+
+def _content_words(text: str) -> list[str]:
+    stop = lexicon("en").classify(tokenize(text)) & STOP
+    return [word for word, is_stop in zip(words_of(text), stop, strict=True) if not is_stop and word != NUMBER]
+
+
+def vocabulary_of(entries: Entries) -> list[str]:
+    """Return every word that a phrase holds."""
+    return sorted({word for pattern in entries for word in pattern} - {_ANY})
+
+
+def compile_entries(entries: Entries, words: Sequence[str]) -> Inventory:
+    """Number the phrases and senses of `entries` over the vocabulary `words`."""
+    number = {word: index for index, word in enumerate(words)} | {_ANY: ANY_WORD}
+    stem = Stemmer.Stemmer("english").stemWord
+    patterns = sorted(entries, key=lambda p: (number[p[REACH]], p.count(_ANY), min(entries[p].values()), p))
+    by_phrase = [
+        [
+            Sense(name, stem(pattern[REACH]), source, pattern.count(_ANY) < 2 * REACH)
+            for name, source in sorted(entries[pattern].items())
+            if name
+        ]
+        for pattern in patterns
+    ]
+    senses = {sense: index for index, sense in enumerate(sorted({sense for row in by_phrase for sense in row}))}
+    table = np.array([[number[word] for word in pattern] for pattern in patterns], np.int32)
+    phrases = Phrases(
+        table[:, REACH].searchsorted(np.arange(len(words) + 2)).astype(np.int32),
+        table,
+        np.cumsum([0, *map(len, by_phrase)], dtype=np.int32),
+        np.array([senses[sense] for row in by_phrase for sense in row], np.int32),
+    )
+    return Inventory(phrases, list(senses))

@@ -1,0 +1,156 @@
+"""Which candidates are events: the evidence of corpora, of model-labelled sentences and of the trigger lists."""
+
+import itertools
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import BaseModel
+
+from ..analyse.triggers import Vocabulary, find_candidates
+from ..corpora import EventSentence, read_rows
+from ..document import Document
+from ..jit import Floats, Ints
+from ..segment.text import Text, presegmented, segment
+from .senses import DATA, SURE, Inventory, words_of
+
+NEWS = ("summaries/cnndm.train.*", "stories/*.dev.*")
+
+# How much an example counts, against 1 for one from an exhaustively labelled corpus. Chosen on the dev splits.
+_POSITIVES_ONLY_WEIGHT = 0.3
+_MODEL_LABELLED_WEIGHT = 1.5
+_SURE_WEIGHT = 0.5
+#: How many uses of each sure sense are taken from unlabelled news.
+_SURE_USES = 25
+_LONGEST_PASSAGE = 500
+
+
+class Candidates(NamedTuple):
+    """A text, its words' numbers, and the rows of `find_candidates`."""
+
+    text: Text
+    words: Ints
+    found: Ints
+
+
+class Labelled(NamedTuple):
+    """Candidates with a label and a weight each. The weight is 0 where nothing is known.
+
+    Attributes:
+        corpus: Whose habits of labelling these follow. Empty for those that the confidence is to follow.
+    """
+
+    candidates: Candidates
+    label: Floats
+    weight: Floats
+    corpus: str = ""
+
+
+class Finder:
+    """Finds candidates as a tagger with this vocabulary and inventory will."""
+
+    def __init__(self, words: list[str], inventory: Inventory) -> None:
+        self.inventory = inventory
+        self.names, self.kinds = _numbered([sense.type for sense in inventory.senses])
+        self.stems = _numbered([f"{sense.type} {sense.stem}" for sense in inventory.senses])[1]
+        self._vocabulary = Vocabulary(words)
+
+    def find(self, text: Text) -> Candidates:
+        """Return the candidates of `text`."""
+        words = self._vocabulary.number(text.tokens)
+        return Candidates(
+            text, words, find_candidates(words, text.units.first, text.units.stop, *self.inventory.phrases)
+        )
+
+
+def _numbered(values: list[str]) -> tuple[list[str], Ints]:
+    distinct, numbers = np.unique(values, return_inverse=True)
+    return distinct.tolist(), numbers.astype(np.int32)
+
+
+def _unlabelled(candidates: Candidates, corpus: str = "") -> Labelled:
+    size = len(candidates.found)
+    return Labelled(candidates, np.zeros(size, np.float32), np.zeros(size, np.float32), corpus)
+
+
+def passages_of(sentences: Sequence[EventSentence]) -> Iterator[list[EventSentence]]:
+    """Group the neighbouring sentences of each document. One that names no document stands alone."""
+    for _, rows in itertools.groupby(enumerate(sentences), lambda row: (row[1].corpus, row[1].doc or row[0])):
+        document = [sentence for _, sentence in rows]
+        yield from (document[at : at + _LONGEST_PASSAGE] for at in range(0, len(document), _LONGEST_PASSAGE))
+
+
+def from_corpora(finder: Finder, sentences: Sequence[EventSentence]) -> Iterator[Labelled]:
+    """Label candidates by their sentences' events, leaving open what a corpus does not annotate."""
+    for passage in passages_of(sentences):
+        text = presegmented([sentence.text for sentence in passage])
+        labelled = _unlabelled(finder.find(text), passage[0].corpus if passage[0].annotated else "")
+        spelled = text.tokens.spell(text.tokens.word)
+        for row, (unit, token, sense) in enumerate(labelled.candidates.found.tolist()):
+            sentence, name = passage[unit], finder.inventory.senses[sense].type
+            complete = sentence.annotated is None or name in sentence.annotated
+            triggers = [event.trigger for event in sentence.events if event.type == name]
+            if any(trigger is None or spelled[token] in words_of(trigger) for trigger in triggers):
+                labelled.label[row], labelled.weight[row] = 1, 1 if complete else _POSITIVES_ONLY_WEIGHT
+            elif complete and not triggers:
+                labelled.weight[row] = 1
+        yield labelled
+
+
+def from_written(finder: Finder) -> Iterator[Labelled]:
+    """Label the sentences of `sentences.txt`, whose head says how they are marked."""
+    names: list[str] = []
+    for line in (DATA / "sentences.txt").read_text("utf-8").splitlines():
+        if line.startswith("="):
+            names = line[1:].split()
+        elif line and not line.startswith("#"):
+            marked = {word for trigger in re.findall(r"\[(.*?)]", line) for word in words_of(trigger)}
+            text = presegmented([re.sub(r"[][]", "", line)])
+            labelled, spelled = _unlabelled(finder.find(text)), text.tokens.spell(text.tokens.word)
+            for row, (_, token, sense) in enumerate(labelled.candidates.found.tolist()):
+                if not names or spelled[token] in marked:
+                    labelled.label[row] = finder.inventory.senses[sense].type in names
+                    labelled.weight[row] = _MODEL_LABELLED_WEIGHT
+            yield labelled
+
+
+class _News(BaseModel):
+    id: str
+    text: str
+
+
+def read_news(data: Path, patterns: Sequence[str] = NEWS) -> Iterator[tuple[str, Text]]:
+    """Yield the articles that `data` has without event labels, each with the end of its id."""
+    for path in (path for pattern in patterns for path in sorted(data.glob(pattern))):
+        for article in read_rows(path, _News):
+            yield article.id[-10:], segment(Document(article.text), "en")
+
+
+def read_judgements() -> dict[str, dict[tuple[int, str], bool]]:
+    """Return for each article of `judgements.tsv` whether the word at an offset is a trigger of a type."""
+    judgements: defaultdict[str, dict[tuple[int, str], bool]] = defaultdict(dict)
+    for line in (DATA / "judgements.tsv").read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            article, offset, name, verdict = line.split("\t")
+            judgements[article][int(offset), name] = verdict == "yes"
+    return judgements
+
+
+def from_news(finder: Finder, data: Path, rng: np.random.Generator) -> Iterator[Labelled]:
+    """Label the candidates of news articles that `judgements.tsv` names, and a sample of those with sure senses."""
+    judgements, senses = read_judgements(), finder.inventory.senses
+    articles = [(article, finder.find(text)) for article, text in read_news(data)]
+    uses = Counter(sense for _, candidates in articles for sense in candidates.found[:, 2].tolist())
+    chance = np.array([_SURE_USES / (uses[at] or 1) * (sense.source == SURE) for at, sense in enumerate(senses)])
+    for article, candidates in articles:
+        labelled = _unlabelled(candidates)
+        sure = rng.random(len(candidates.found)) < chance[candidates.found[:, 2]]
+        labelled.label[sure], labelled.weight[sure] = 1, _SURE_WEIGHT
+        for row, (_, token, sense) in enumerate(candidates.found.tolist() if article in judgements else ()):
+            verdict = judgements[article].get((candidates.text.tokens.start.item(token), senses[sense].type))
+            if verdict is not None:
+                labelled.label[row], labelled.weight[row] = verdict, _MODEL_LABELLED_WEIGHT
+        yield labelled

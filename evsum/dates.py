@@ -23,6 +23,9 @@ _LONGEST = 80
 
 def moment(value: Any) -> datetime | None:
     """Read a date and time, in UTC where it names no zone. None if it is unreadable or ambiguous, as 01/02/2027 is."""
+    if isinstance(value, str) and len(value) == len("2027-01-02T10:00:00Z") and value[-1] == "Z":
+        with suppress(ValueError):  # the usual spelling, which is on every message's path
+            return datetime.fromisoformat(value)
     readings = _readings(value, UTC, timedelta())
     return readings[0] if len(set(readings)) == 1 else None
 

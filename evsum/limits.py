@@ -17,3 +17,9 @@ def check_words(count: int) -> None:
     """Refuse a message of `count` words if it is over the limit."""
     if count > MAX_WORDS:
         raise InputError("too_many_words", f"the message is over the limit of {MAX_WORDS:,} words; send it in parts")
+
+
+def check_depth(levels: int) -> None:
+    """Refuse JSON, XML or HTML that is nested `levels` deep if that is over the limit."""
+    if levels > MAX_DEPTH:
+        raise InputError("too_deep", f"the message is nested past the limit of {MAX_DEPTH} levels")

@@ -3,17 +3,30 @@
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 from pydantic.json_schema import SkipJsonSchema
 
 from .dates import latest_moment, moment
 from .options import Kind, Method, Query, SentenceCount, WordBudget
-from .validation import AnyCase
 
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 #: What `Message.held_until` gives for an embargo that only a later version can lift.
 FOREVER = datetime.max.replace(tzinfo=UTC)
+_STATUS_SPELLINGS = {"cancelled": "canceled", "killed": "canceled"}
+
+
+def _status(value: Any) -> Any:
+    name = value.strip().lower() if isinstance(value, str) else None
+    return value if name is None else _STATUS_SPELLINGS.get(name, name)
 
 
 class _Input(BaseModel):
@@ -87,16 +100,24 @@ class Message(_Input):
     kind: Kind | None = Field(None, description="Where it is missing, timed input is a transcript.")
     title: str | None = None
     text: str | None = None
-    segments: tuple[Segment, ...] | None = Field(None, description="Timed stretches of speech, in order.")
-    words: tuple[Word, ...] | None = Field(None, description="Timed words, in order.")
-    language: str | None = Field(None, description="A language tag such as en or pt-BR.")
-    published_at: datetime | None = None
-    version: int = Field(1, ge=0, description="Rises with each correction, and becomes the summary's `revision`.")
-    pub_status: Annotated[Literal["usable", "withheld", "canceled"], AnyCase] = Field(
-        "usable", description="A withheld or canceled item needs no content, and is published as retracted."
+    segments: Annotated[tuple[Segment, ...], Field(fail_fast=True)] | None = Field(
+        None, description="Timed stretches of speech, in order."
+    )
+    words: Annotated[tuple[Word, ...], Field(fail_fast=True)] | None = Field(None, description="Timed words, in order.")
+    language: str | None = Field(None, description="A language tag such as en or pt-BR, or a name.")
+    published_at: datetime | None = Field(None, description="Any common spelling is read. UTC where it names no zone.")
+    version: int = Field(
+        1, ge=0, lt=2**63, description="Rises with each correction, and becomes the summary's `revision`."
+    )
+    pub_status: Annotated[Literal["usable", "withheld", "canceled"], BeforeValidator(_status)] = Field(
+        "usable",
+        validation_alias=AliasChoices("pub_status", "pubstatus", "pubStatus"),
+        description="A withheld or canceled item needs no content, and is published as retracted.",
     )
     embargoed_until: datetime | Literal["indefinite"] | None = Field(
-        None, description="The worker publishes nothing before this time. An unreadable time counts as `indefinite`."
+        None,
+        validation_alias=AliasChoices("embargoed_until", "embargoedUntil", "embargoed"),
+        description="The worker publishes nothing before this time. An unreadable time counts as `indefinite`.",
     )
     started_at: datetime | None = Field(None, description="The moment from which this message's times are counted.")
     stream_id: str | None = Field(None, description="Makes this message one chunk of that live feed.")
@@ -115,12 +136,20 @@ class Message(_Input):
             return None
         return FOREVER if isinstance(self.embargoed_until, str) else self.embargoed_until
 
+    @field_validator("id", "stream_id", mode="before")
+    @classmethod
+    def _whole(cls, value: Any) -> Any:
+        """A table with a gap turns its whole numbers into floats, and 17.0 must still name item 17."""
+        return int(value) if isinstance(value, float) and value.is_integer() else None if value != value else value
+
     @field_validator("embargoed_until", mode="before")
     @classmethod
     def _never_early(cls, value: Any) -> datetime | str | None:
-        return None if value is None or value is False or value == "" else latest_moment(value) or "indefinite"
+        if value is None or value is False or value == "" or value != value:  # the last is NaN
+            return None
+        return latest_moment(value) or "indefinite"
 
-    @field_validator("started_at", mode="before")
+    @field_validator("published_at", "started_at", mode="before")
     @classmethod
     def _any_spelling(cls, value: Any) -> datetime | None:
         if (found := moment(value) if value else None) or not value:

@@ -1,8 +1,11 @@
 """Turning bytes into text."""
 
-import chardet
+from contextlib import suppress
 
 from ..errors import InputError
+
+# ASCII is named as UTF-8. The Vietnamese code page is all but unused, and wins on short Western texts.
+_NEVER = ["ascii", "cp1258"]
 
 
 def encoding_of(data: bytes) -> str:
@@ -11,12 +14,13 @@ def encoding_of(data: bytes) -> str:
     Raises:
         InputError: The bytes are not text.
     """
-    # Plain ASCII is named as UTF-8, which also fits whatever follows in a file of which only the start is given.
+    import chardet
+
     found = chardet.detect(
         data,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=len(data) or 1,
-        exclude_encodings=["ascii"],
+        exclude_encodings=_NEVER,
         no_match_encoding=None,
         prefer_superset=True,
     )
@@ -28,9 +32,12 @@ def encoding_of(data: bytes) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Return `data` as text.
+    """Return `data` as text, without a byte order mark. Valid UTF-8 is taken as such, whatever it declares.
 
     Raises:
         InputError: The bytes are not text.
     """
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data:
+            return data.decode("utf-8-sig")
     return data.decode(encoding_of(data), "replace")

@@ -1,91 +1,144 @@
-"""Cutting a file into payloads."""
+"""Cutting a file into payloads, as its lines arrive."""
 
 import gzip
 import io
-import re
+import itertools
 import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import cast
 
 from ..errors import InputError
 from ..limits import MAX_BYTES
-from .encoding import encoding_of
+from .encoding import decode, encoding_of
+from .json_text import JSON_START, nesting
+from .payload import GZIP_MAGIC
 
-_GZIP_MAGIC = b"\x1f\x8b"
-#: Enough to hold a whole document, and so to judge its encoding by all of it.
-_HEAD_BYTES = MAX_BYTES + 1
+_BUFFER_BYTES = 1 << 16
+#: How many lines are looked at to tell JSON Lines with a broken first line from a document.
+_LINES_TO_TELL = 8
+_UTF8_MARK = b"\xef\xbb\xbf"
 
 
 @dataclass(frozen=True)
 class Record:
-    """A payload for `read_payload`, and the line of its file where it starts."""
+    """A payload for `read_payload`, in UTF-8 where it is text, and the line of its file where it starts.
+
+    Attributes:
+        among_json: Whether it comes from a file of JSON, where a stray line is a fault and not an article.
+    """
 
     line: int
     value: bytes
+    among_json: bool = False
 
 
 def read_records(name: str) -> Iterator[Record]:
-    """Yield each line of a JSON Lines file, or any other file whole. `-` is standard input; gzip is recognised.
+    """Yield each JSON value of a file, on one line or many, or any other file whole.
 
-    A record over the size limit is cut just past the limit, so that it is refused without being held in memory.
+    `-` is standard input, and gzip is recognised. A record over the size limit is cut just past the limit, so that it
+    is refused without being held in memory.
 
     Raises:
         InputError: The file cannot be opened, unpacked or decoded.
     """
     try:
         with ExitStack() as stack:
-            stream: IO[bytes] | gzip.GzipFile = (
-                sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
-            )
-            stream = io.BufferedReader(_Rejoined(magic := stream.read(2), stream))
-            if magic == _GZIP_MAGIC:
-                stream = gzip.GzipFile(fileobj=stream)
-            yield from _records(stream)
+            file = sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
+            stream, head = _with_head(cast(io.BufferedIOBase, file))
+            if head.startswith(GZIP_MAGIC):
+                stream, head = _with_head(gzip.GzipFile(fileobj=stream))
+            yield from _records(_lines(stream, head))
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(
-            "unreadable_file", f"cannot read the file: {getattr(error, 'strerror', None) or error}"
-        ) from error
+        cause = getattr(error, "strerror", None) or "its gzip packing is damaged or cut short"
+        raise InputError("unreadable_file", f"cannot read the file: {cause}") from error
 
 
-def _records(stream: IO[bytes] | gzip.GzipFile) -> Iterator[Record]:
-    head = stream.read(_HEAD_BYTES)
-    encoding = encoding_of(head)
-    text = head.decode(encoding, "replace")
-    if not _is_json_lines(text):
-        yield Record(1, text.encode() if len(head) <= MAX_BYTES else head)
+def _with_head(stream: io.BufferedIOBase) -> tuple[io.BufferedReader, bytes]:
+    """Look at the start of a stream without using it up, and without waiting for more than has arrived."""
+    head = stream.read(2)
+    head += stream.read1(_BUFFER_BYTES)
+    return io.BufferedReader(_Rejoined(head, stream), _BUFFER_BYTES), head
+
+
+def _lines(stream: io.BufferedReader, head: bytes) -> Iterator[bytes]:
+    """Yield lines with their ends. One that is over the limit is cut short there."""
+    # Only UTF-16 and UTF-32 must be decoded to find line ends. Latin-1 leaves all other bytes as they are, so each
+    # record's encoding is judged alone, and one damaged record cannot spoil the rest.
+    wide = b"\0" in head[:4] or head.startswith((b"\xff\xfe", b"\xfe\xff"))
+    text = io.TextIOWrapper(stream, encoding_of(head) if wide else "latin-1", "replace", newline="")
+    while line := text.readline(MAX_BYTES + len(_UTF8_MARK) + 1):
+        yield line.encode("utf-8" if wide else "latin-1")
+        while line and not line.endswith(("\n", "\r")):
+            line = text.readline(_BUFFER_BYTES)
+
+
+def _records(lines: Iterator[bytes]) -> Iterator[Record]:
+    held, filled = bytearray(), []
+    for line in lines:
+        held += line
+        if content := line.removeprefix(_UTF8_MARK).strip():
+            filled.append(content)
+        if len(filled) == _LINES_TO_TELL or len(held) > MAX_BYTES or (filled and filled[0].startswith(b'{"')):
+            break
+        if filled and filled[0] == b"{":
+            break
+    objects = sum(line.startswith(b'{"') and line.endswith((b"}", b"},")) for line in filled)
+    start = b"\n".join(filled).decode("latin-1")
+    if filled and (2 * objects >= len(filled) or JSON_START.match(start)):
+        yield from _json_records(itertools.chain(bytes(held).splitlines(keepends=True), lines))
         return
-    # A byte that does not decode stays as it is, so that only its own line is refused.
-    lines = io.TextIOWrapper(io.BufferedReader(_Rejoined(head, stream)), encoding, "surrogateescape")
-    del head, text
-    for number, line in enumerate(iter(lambda: lines.readline(_HEAD_BYTES), ""), 1):
-        rest = line
-        while rest and not rest.endswith("\n"):
-            rest = lines.readline(_HEAD_BYTES)
-        if not line.isspace():
-            yield Record(number, line.removesuffix("\n").encode(errors="surrogateescape"))
+    while len(held) <= MAX_BYTES and (line := next(lines, b"")):
+        held += line
+    yield _record(1, held, among_json=False)
 
 
-def _is_json_lines(text: str) -> bool:
-    """Whether the first line is a JSON object of its own or, as that one may be broken, half of the first few are."""
-    lines = [line.strip() for line in re.split(r"[\r\n]\s*", text.strip(), maxsplit=8)[:8]]
-    objects = [line.startswith("{") and line.endswith("}") for line in lines]
-    return objects[0] or 2 * sum(objects) >= len(lines)
+def _json_records(lines: Iterable[bytes]) -> Iterator[Record]:
+    """Cut where the brackets close, or where a new object shows that the one before it never will."""
+    held, first, depth, last, one_a_line = bytearray(), 0, 0, b"", False
+    for number, line in enumerate(lines, 1):
+        line = line.removeprefix(_UTF8_MARK)
+        if not (content := line.strip(b" \t\r\n\x1a\x1e")) and not held:
+            continue
+        opened = nesting(line)[1]
+        if held and line.startswith(b"{"):
+            whole = opened == 0 and content.endswith(b"}") and number == first + 1 and held.startswith(b"{")
+            if one_a_line or last not in b"[,:" or (whole and last != b"["):
+                yield _record(first, held, among_json=True)
+                held = bytearray()
+        if not held:
+            first, depth = number, 0
+        if len(held) <= MAX_BYTES:
+            held += line
+        depth, last = depth + opened, content[-1:] or last
+        if depth <= 0:
+            yield _record(first, held, among_json=True)
+            held, one_a_line = bytearray(), first == number
+    if held:
+        yield _record(first, held, among_json=True)
+
+
+def _record(line: int, held: bytearray, *, among_json: bool) -> Record:
+    value = bytes(held).rstrip(b"\r\n") if among_json else bytes(held)
+    if not value.isascii() and len(value) <= MAX_BYTES:
+        with suppress(InputError):  # reading the record refuses it, in its place
+            value = decode(value).encode()
+    return Record(line, value, among_json)
 
 
 class _Rejoined(io.RawIOBase):
     """A stream with the bytes that were already read from it put back in front. Pipes cannot seek."""
 
-    def __init__(self, head: bytes, rest: IO[bytes] | gzip.GzipFile) -> None:
+    def __init__(self, head: bytes, rest: io.BufferedIOBase) -> None:
         self._head, self._rest = io.BytesIO(head), rest
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
+        data = self._head.read(len(buffer)) or self._rest.read1(len(buffer))
         buffer[: len(data)] = data
         return len(data)

@@ -1,85 +1,140 @@
 """Reading one payload: a Kafka value, a line of JSON Lines, or a whole file."""
 
-import re
-from collections.abc import Mapping
+import gzip
+import io
+import zlib
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-from pydantic import ValidationError
-from pydantic_core import from_json
+import pydantic_core
 
 from ..errors import InputError
-from ..jit import kernel
-from ..limits import MAX_DEPTH, check_size
+from ..limits import MAX_BYTES, check_depth, check_size
 from ..message import Message
-from ..validation import describe
 from .encoding import decode
+from .formats import check_format, from_json, from_text, parts
+from .item import Hints, Item
+from .json_text import JSON_START, json_values, nesting, whole_characters
+from .live_results import is_live_result, joined
 
-# Prose may open with a bracket too, as "[MUSIC]" and "[10:30]" do.
-JSON_START = re.compile(rb"\s*(?:\{|\[\s*(?:[\[\]{\"]|[\d.,\s]+\]\s*$))")
-
-_QUOTE, _BACKSLASH, _OPEN_LIST, _OPEN_OBJECT, _CLOSE_LIST, _CLOSE_OBJECT = b'"\\[{]}'
+GZIP_MAGIC = b"\x1f\x8b"
 
 
-def read_payload(value: bytes, hints: Mapping[str, str] | None = None) -> list[Message]:
-    """Read the messages in `value`: a JSON message, a list of them, or plain text.
+def read_payload(value: bytes, hints: Hints | None = None) -> list[Message]:
+    """Read the messages in `value`, whose format is told by its content. An interim recognition result has none.
 
     Args:
         value: The payload.
         hints: Message fields, by name, to use where the payload does not give them.
 
     Raises:
-        InputError: The payload is over a limit or cannot be read.
+        InputError: The payload is over a limit, or some part of it cannot be read.
     """
-    check_size(len(value))
-    if not JSON_START.match(value) or value[1:2] == b"\0":  # the second is UTF-16
+    messages = []
+    for found in read_each(value, hints):
+        if isinstance(found, InputError):
+            raise found
+        messages.append(found)
+    return list(joined(messages)) if len(messages) > 1 else messages
+
+
+def read_each(value: bytes, hints: Hints | None = None, *, json_only: bool = False) -> Iterator[Message | InputError]:
+    """Like `read_payload`, but yield an error in place of each part that cannot be read, and carry on."""
+    try:
+        check_size(len(value))
+        if value.startswith(GZIP_MAGIC):
+            value = _unpacked(value)
+        if (own := _strict_object(value)) is not None:
+            yield from _messages(own, hints, None)
+            return
         text = decode(value)
-        value = text.encode()
-        if not JSON_START.match(value):
-            return [to_message({"text": text}, hints)]
-    parsed = _parse(value)
-    return [to_message(item, hints) for item in (parsed if parsed and isinstance(parsed, list) else [parsed])]
+        check_format(text)
+        if not json_only and not JSON_START.match(text):
+            yield from _checked(from_text(text), hints, None)
+            return
+        yield from _json_messages(text, hints)
+    except InputError as error:
+        yield error
 
 
-def to_message(fields: Any, hints: Mapping[str, str] | None = None) -> Message:
-    """Check the `fields` of one message.
+def to_message(fields: Mapping[str, Any]) -> Message:
+    """Read one message, or a service's payload of one item, that is already parsed.
 
     Raises:
-        InputError: They are not those of a message.
+        InputError: It cannot be read, or does not hold exactly one item.
     """
-    if not isinstance(fields, Mapping):
-        raise InputError("invalid_message", 'a message must be a JSON object, such as {"text": "..."}')
-    if hints:
-        fields = {**fields, **{name: hint for name, hint in hints.items() if fields.get(name) is None}}
+    fields = whole_characters(dict(fields) if isinstance(fields, Mapping) else fields)
+    items = from_json(fields)
+    if len(items) != 1:
+        raise InputError("not_one_item", f"the input holds {len(items)} items; pass it to summarize_many as bytes")
+    message = items[0].message(None)
     try:
-        return Message.model_validate(fields)
-    except ValidationError as error:
-        raise InputError("invalid_message", describe(error)) from error
+        pydantic_core.to_json(message.metadata)
+    except pydantic_core.PydanticSerializationError:
+        raise InputError("invalid_message", "metadata: it must hold only what JSON can") from None
+    return message
 
 
-def _parse(value: bytes) -> Any:
-    if _depth(np.frombuffer(value, np.uint8)) > MAX_DEPTH:
-        raise InputError("too_deep", f"the JSON is nested past the limit of {MAX_DEPTH} levels")
+def _strict_object(value: bytes) -> Any:
+    """Parse the usual payload, one well-formed object in UTF-8, by the fastest way. None for anything else."""
+    if not value.startswith(b"{"):
+        return None
     try:
-        return from_json(value, cache_strings="keys")
-    except ValueError as error:
-        raise InputError("invalid_json", f"the message is not valid JSON in UTF-8: {error}") from error
+        parsed = pydantic_core.from_json(value, cache_strings="keys")
+    except ValueError:
+        return None
+    # Walking the bytes is the dearest step for an article, and a flat object has no need of it.
+    if not {dict, list}.isdisjoint(map(type, filter(None, parsed.values()))):
+        check_depth(nesting(value)[0])
+    return parsed
 
 
-@kernel
-def _depth(value: NDArray[np.uint8]) -> int:
-    depth, deepest, position = 0, 0, 0
-    while position < len(value):
-        byte = value[position]
-        if byte == _QUOTE:
-            position += 1
-            while position < len(value) and value[position] != _QUOTE:
-                position += 2 if value[position] == _BACKSLASH else 1
-        elif byte in (_OPEN_LIST, _OPEN_OBJECT):
-            depth += 1
-            deepest = max(deepest, depth)
-        elif byte in (_CLOSE_LIST, _CLOSE_OBJECT):
-            depth -= 1
-        position += 1
-    return deepest
+def _unpacked(value: bytes) -> bytes:
+    try:
+        value = gzip.GzipFile(fileobj=io.BytesIO(value)).read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error):
+        raise InputError("not_text", "the input starts like gzip, but is damaged or cut short") from None
+    check_size(len(value))
+    return value
+
+
+def _json_messages(text: str, hints: Hints | None) -> Iterator[Message | InputError]:
+    payloads, faults = [], []
+    try:
+        for parsed in json_values(text):
+            payloads += parts(parsed)
+    except InputError as error:
+        faults.append(error)  # what came before it is still good
+    for number, payload in enumerate(payloads):
+        yield from _messages(payload, hints, number if len(payloads) > 1 else None)
+    yield from faults
+
+
+def _messages(payload: Any, hints: Hints | None, number: int | None) -> Iterator[Message | InputError]:
+    try:
+        return _checked(from_json(payload), hints, number)
+    except InputError as error:
+        return iter([_placed(error, number)])
+
+
+def _checked(items: list[Item], hints: Hints | None, number: int | None) -> Iterator[Message | InputError]:
+    for inner, item in enumerate(items):
+        place = number if len(items) == 1 else inner
+        given, live = hints, is_live_result(item.format)
+        if hints and "id" in hints and place is not None and not live:
+            # Items that shared an id would replace one another in an index.
+            path = (hints["id"], number, inner if len(items) > 1 else None)
+            given = {**hints, "id": "/".join(str(step) for step in path if step is not None)}
+        try:
+            message = item.message(given)
+        except InputError as error:
+            yield _placed(error, place)
+            continue
+        # A feed is told of an empty result only where that ends it, or fills a place in its sequence.
+        needed = message.stream_id is not None and (message.final or message.sequence is not None)
+        if not live or message.words or message.segments or message.text or needed:
+            yield message
+
+
+def _placed(error: InputError, number: int | None) -> InputError:
+    return error if number is None else InputError(error.code, f"item {number + 1}: {error}")

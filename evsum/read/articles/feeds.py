@@ -1,0 +1,151 @@
+"""Articles from NewsAPI, the Guardian's Content API and the news-please crawler."""
+
+from typing import Any
+
+from pydantic import AliasPath, Field
+
+from ...errors import InputError
+from ..item import Fields, Item, Many, Shape
+from .text import article, check_length, flag_truncated, version_at
+
+
+class _NewsApiArticle(Shape):
+    provider: str | None = Field(None, validation_alias=AliasPath("source", "name"))
+    title: str | None = None
+    description: str | None = None
+    url: str | None = None
+    published: Any = Field(None, alias="publishedAt")
+    content: str | None = None
+
+
+class _NewsApi(Shape):
+    articles: Many[_NewsApiArticle]
+
+
+def _is_newsapi(value: Fields) -> bool:
+    return "text" not in value and (
+        isinstance(value.get("articles"), list)
+        or ("publishedAt" in value and ("content" in value or "source" in value))
+    )
+
+
+def _read_newsapi(value: Fields) -> list[Item]:
+    entries = value.get("articles", [value])
+    if not all(isinstance(entry, dict) and entry.keys() & {"content", "description"} for entry in entries):
+        raise InputError("unknown_format", "`articles` does not list NewsAPI articles; send messages as a JSON list")
+    items = []
+    for entry in _NewsApi.model_validate({"articles": entries}).articles:
+        item = article(
+            "newsapi",
+            entry.content or entry.description,
+            {"provider": entry.provider, "url": entry.url},
+            id=entry.url,
+            version=version_at(entry.published),
+            title=entry.title,
+            published_at=entry.published,
+        )
+        if entry.description and not entry.content:
+            flag_truncated(item, "the source gives no body, so the summary is of its description")
+        items.append(item)
+    return items
+
+
+class _Block(Shape):
+    html: str = Field("", alias="bodyHtml")
+    published: bool = True
+
+
+class _Tag(Shape):
+    type: str = ""
+    name: str = Field("", alias="webTitle")
+
+
+class _GuardianFields(Shape):
+    headline: str | None = None
+    body: str | None = None
+    body_text: str | None = Field(None, alias="bodyText")
+    modified: Any = Field(None, alias="lastModified")
+    lang: str | None = None
+    wordcount: Any = None
+
+
+class _GuardianContent(Shape):
+    id: str
+    title: str = Field(alias="webTitle")
+    url: str | None = Field(None, alias="webUrl")
+    published: Any = Field(None, alias="webPublicationDate")
+    section: str | None = Field(None, alias="sectionName")
+    expired: bool | None = Field(None, alias="isExpired")
+    fields: _GuardianFields | None = None
+    blocks: Many[_Block] | None = Field(None, validation_alias=AliasPath("blocks", "body"))
+    tags: Many[_Tag] | None = None
+
+
+class _Guardian(Shape):
+    content: _GuardianContent | None = None
+    results: Many[_GuardianContent] | None = None
+
+
+def _is_guardian(value: Fields) -> bool:
+    response = value.get("response")
+    return "text" not in value and (
+        {"webTitle", "webUrl"} <= value.keys()
+        or (isinstance(response, dict) and "status" in response and bool(response.keys() & {"content", "results"}))
+    )
+
+
+def _read_guardian(value: Fields) -> list[Item]:
+    response = _Guardian.model_validate(value.get("response", {"content": value}))
+    items = []
+    for content in [response.content] if response.content else response.results or ():
+        fields = content.fields or _GuardianFields()
+        blocks = "".join(block.html for block in content.blocks or () if block.published)
+        subjects = [content.section, *(tag.name for tag in content.tags or () if tag.type == "keyword")]
+        item = article(
+            "guardian",
+            fields.body or blocks or fields.body_text,
+            {"provider": "The Guardian", "url": content.url, "subjects": tuple(dict.fromkeys(filter(None, subjects)))},
+            id=content.id,
+            version=version_at(content.published, fields.modified),
+            pub_status="withheld" if content.expired else None,
+            title=fields.headline or content.title,
+            language=fields.lang,
+            published_at=content.published,
+        )
+        if not (fields.body or blocks or fields.body_text):
+            item.warn("no_body", "the response has no body; ask the Guardian's API for show-fields=body")
+        items.append(check_length(item, fields.wordcount if item.fields["text"] else None))
+    return items
+
+
+class _NewsPlease(Shape):
+    maintext: str | None
+    title: str | None = None
+    url: str | None = None
+    source_domain: str | None = None
+    language: str | None = None
+    date_publish: Any = None
+    date_modify: Any = None
+    date_download: Any = None
+
+
+def _read_news_please(value: Fields) -> list[Item]:
+    page = _NewsPlease.model_validate(value)
+    item = article(
+        "news_please",
+        page.maintext,
+        {"provider": page.source_domain, "url": page.url},
+        id=page.url,
+        version=version_at(page.date_publish, page.date_modify, page.date_download),
+        title=page.title,
+        language=page.language,
+        published_at=None if page.date_publish == "None" else page.date_publish,
+    )
+    return [item]
+
+
+FEEDS = (
+    ("newsapi", _is_newsapi, _read_newsapi),
+    ("guardian", _is_guardian, _read_guardian),
+    ("news_please", lambda value: "maintext" in value and not value.get("text"), _read_news_please),
+)

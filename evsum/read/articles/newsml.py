@@ -1,0 +1,66 @@
+"""NewsML-G2: a news item, or a message that carries several."""
+
+from ...errors import InputError
+from ..item import Item, stated
+from ..markup import XML_LANG, Element, attribute, words_of
+from . import nitf
+from .html import read_body
+from .text import article, check_length, inspected, whole_number
+
+_FORMAT = "newsml_g2"
+
+
+def read(root: Element) -> list[Item]:
+    """Read the text items. Pictures and videos that travel with them are passed over.
+
+    Raises:
+        InputError: The message holds no news item.
+    """
+    entries = list(root.iter("newsItem"))
+    if not entries:
+        raise InputError("unknown_format", "the NewsML-G2 message holds no newsItem")
+    texts = [entry for entry in entries if _code(entry, "itemMeta/itemClass") in ("text", None)]
+    return [_item(entry) for entry in texts or entries]
+
+
+def _item(entry: Element) -> Item:
+    embargo = entry.find("itemMeta/embargoed")
+    fields = {
+        "id": entry.get("guid"),
+        "version": whole_number(entry.get("version")),  # 1 where it is left out
+        "pub_status": _code(entry, "itemMeta/pubStatus"),
+        # An empty element is an embargo whose end a later version will give.
+        "embargoed_until": None if embargo is None else words_of(embargo) or "indefinite",
+        "title": words_of(entry.find("contentMeta/headline")),
+        "language": attribute(entry, "contentMeta/language", "tag") or entry.get(XML_LANG),
+        "published_at": words_of(entry.find("itemMeta/versionCreated")),
+    }
+    subjects = (words_of(subject.find("name")) for subject in entry.iterfind("contentMeta/subject"))
+    source = {
+        "provider": words_of(entry.find("itemMeta/provider/name"))
+        or attribute(entry, "itemMeta/provider", "literal")
+        or attribute(entry, "itemMeta/provider", "uri")
+        or _code(entry, "itemMeta/provider"),
+        "urgency": whole_number(words_of(entry.find("contentMeta/urgency"))),
+        "subjects": tuple(dict.fromkeys(filter(None, subjects))),
+    }
+    content = entry.find("contentSet/inlineXML")
+    if content is None or not len(content):
+        content = entry.find("contentSet/inlineData") if content is None else content
+        body = None if content is None or content.get("encoding", "").endswith("base64") else content.text
+        item = article(_FORMAT, body, source, **stated(fields))
+    else:
+        item = Item(_FORMAT, fields, source=source)
+        if (document := content.find("nitf")) is None:
+            read_body(item, content)
+        else:
+            nitf.read_content(item, document)
+            fields["title"] = fields["title"] or nitf.headline(document)
+        inspected(item)
+    return check_length(item, None if content is None else content.get("wordcount"))
+
+
+def _code(entry: Element, path: str) -> str | None:
+    """A concept's code, without the scheme's alias, which each provider picks, or its address."""
+    concept = attribute(entry, path, "qcode") or attribute(entry, path, "uri")
+    return concept and concept.rpartition(":")[2].rpartition("/")[2]

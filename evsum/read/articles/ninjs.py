@@ -1,0 +1,113 @@
+"""ninjs, the IPTC's News in JSON, versions 1 to 3."""
+
+from typing import Any
+
+from pydantic import model_validator
+
+from ..item import Fields, Item, Many, Shape, stated
+from .text import article, check_length, version_at, whole_number
+
+_BODIES = frozenset({"body_text", "body_html", "body_xhtml", "body_html5", "bodies"})
+_PROPERTIES = frozenset(
+    {"type", "version", "versioncreated", "versionCreated", "pubstatus", "pubStatus", "headline", "headlines"}
+)
+
+
+class _Lowered(Shape):
+    @model_validator(mode="before")
+    @classmethod
+    def _one_spelling(cls, value: Any) -> Any:
+        """Version 3 has the names of version 2 in camel case."""
+        return {str(name).lower(): inner for name, inner in stated(value).items()} if isinstance(value, dict) else value
+
+
+class _Rendering(_Lowered):
+    value: str = ""
+    role: str = ""
+    contenttype: str = ""
+    wordcount: Any = None
+
+
+class _Concept(Shape):
+    name: str | None = None
+
+
+class _News(_Lowered):
+    uri: str | None = None
+    guid: str | None = None
+    id: str | None = None
+    type: str = "text"
+    version: Any = None
+    versioncreated: Any = None
+    firstcreated: Any = None
+    pubstatus: str | None = None
+    embargoed: Any = None
+    embargoeduntil: Any = None
+    urgency: Any = None
+    language: str | None = None
+    copyrightholder: str | None = None
+    headline: str | None = None
+    title: str | None = None
+    headlines: Many[_Rendering] = []
+    body_text: str | None = None
+    body_html: str | None = None
+    body_xhtml: str | None = None
+    body_html5: str | None = None
+    bodies: Many[_Rendering] = []
+    wordcount: Any = None
+    subject: Many[_Concept] = []
+    subjects: Many[_Concept] = []
+    associations: Any = None
+
+
+def recognises(value: Fields) -> bool:
+    """Whether `value` is ninjs. A kill notice has no body."""
+    if value.get("text") is not None or value.get("segments") or value.get("words"):
+        return False
+    named = ("uri" in value or "guid" in value) and "id" not in value
+    return not _BODIES.isdisjoint(value) or (named and not _PROPERTIES.isdisjoint(value))
+
+
+def read(value: Fields) -> list[Item]:
+    """Read an item. Its associations are other items, and are read only where it is a package of them."""
+    news = _News.model_validate(value)
+    item = _item(news)
+    if news.type != "composite" or item.fields["text"]:
+        return [item]
+    members = list(news.associations.values()) if isinstance(news.associations, dict) else news.associations
+    stories = [_News.model_validate(member) for member in members] if isinstance(members, list) else []
+    items = [inner for story in stories if story.type == "text" and (inner := _item(story)).fields["text"]]
+    for inner in items:
+        inner.fields["embargoed_until"] = inner.fields["embargoed_until"] or item.fields["embargoed_until"]
+        if news.pubstatus not in (None, "usable", "embargoed"):
+            inner.fields["pub_status"] = news.pubstatus
+    return items or [item]
+
+
+def _item(news: _News) -> Item:
+    # HTML marks captions and bylines, which the plain rendering of the same body mixes with the story.
+    renderings = sorted(
+        news.bodies, key=lambda body: ("html" not in body.contenttype + body.role, "xml" in body.contenttype)
+    )
+    body = next((body for body in renderings if body.value.strip()), _Rendering())
+    headlines = sorted(news.headlines, key=lambda headline: headline.role not in ("main", ""))
+    version = whole_number(news.version)
+    item = article(
+        "ninjs",
+        body.value or news.body_html5 or news.body_xhtml or news.body_html or news.body_text,
+        {
+            "provider": news.copyrightholder,
+            "url": news.uri if news.uri and news.uri.startswith("http") else None,
+            "urgency": whole_number(news.urgency),
+            "subjects": tuple(subject.name for subject in news.subject + news.subjects if subject.name),
+        },
+        id=news.uri or news.guid or news.id,
+        version=version_at(news.versioncreated) if version is None else version,
+        # Some agencies write a fourth status, which the standard leaves to the embargo's own field.
+        pub_status=None if news.pubstatus == "embargoed" else news.pubstatus,
+        embargoed_until=news.embargoeduntil or news.embargoed or (news.pubstatus == "embargoed" or None),
+        title=headlines[0].value if headlines else news.headline or news.title,
+        language=news.language,
+        published_at=news.versioncreated or news.firstcreated,
+    )
+    return check_length(item, body.wordcount or news.wordcount)

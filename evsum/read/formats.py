@@ -1,0 +1,165 @@
+"""Telling a payload's format by its content. A format's reader is imported when the format first turns up."""
+
+import re
+from typing import Any
+
+from pydantic import ValidationError
+
+from ..errors import InputError
+from ..limits import check_size
+from .articles.text import article, has_html, inspected
+from .item import OWN_FORMAT, Fields, Item, refusal, stated
+from .json_text import JSON_START, json_values
+
+#: Enough to hold a prolog, a licence comment, or the first few cues.
+_HEAD = 8192
+_XML_ROOT = re.compile(
+    r"(?:\s++|<\?[^>]*+>|<!--.*?-->|<!DOCTYPE(?:[^>\[]|\[[^\]]*+\])*+>)*+<(?:[\w.-]++:)?([\w.-]+)", re.S
+)
+_XML_FORMATS = ("tt", "nitf", "newsItem", "newsMessage")
+_TIME = r"\d[\d:.,]*+"
+_CUES = re.compile(rf"\s*+WEBVTT|(?:[^\r\n]{{0,200}}+[\r\n]++\s*+){{0,6}}?\[?\d++[:.]{_TIME}[ \t]*+-->[ \t]*+{_TIME}")
+_CTM = re.compile(
+    r"\s*+(?:;;.*+\s++)*+(?:\S++[ \t]++\w{1,8}(?:[ \t]++\d++\.\d++){2}[ \t]++[^\s\d]\S*+.{0,40}(?:[\r\n]\s*+|$)){2}"
+)
+_WHISPER_TSV = re.compile(r"\s*+start\tend\ttext\s")
+_UNREAD = {
+    "%PDF-": "PDF",
+    "{\\rtf": "RTF",
+    "Scenarist_SCC": "Scenarist SCC",
+    "[Script Info]": "SubStation Alpha",
+    "<SAMI>": "SAMI",
+}
+_OPENINGS = tuple(_UNREAD)
+#: A message with a `text` and none of these keys is our own, which spares it every other test.
+_BESIDE_TEXT = frozenset(
+    "segments words chunks result usage x_groq task audio_url message_type type".split()  # noqa: SIM905
+)
+#: What a sender may add at the top of a service's JSON.
+_ADDED = (
+    *("kind", "title", "published_at", "embargoed_until", "pub_status", "options"),
+    *("started_at", "stream_id", "sequence", "final"),
+)
+
+
+def from_json(value: Any, *, nested: bool = False) -> list[Item]:
+    """Read one JSON object. `nested` says that it stood in another message's `text`.
+
+    Raises:
+        InputError: It has no known format, or breaks the rules of its own.
+    """
+    if not isinstance(value, dict):
+        raise InputError("invalid_message", 'a message must be a JSON object, such as {"text": "..."}')
+    text = value.get("text")
+    if not (isinstance(text, str) and _BESIDE_TEXT.isdisjoint(value)) and (items := _foreign(value)) is not None:
+        added = {name: value.get(name) for name in _ADDED}
+        for item in items:
+            item.fields = stated(added) | stated(item.fields)
+        return items
+    if value.get("segments") or value.get("words"):
+        from .speech.captions import without_caption_habits
+
+        return [Item(OWN_FORMAT, without_caption_habits(value), verbatim=True)]
+    if not isinstance(text, str):
+        return [Item(OWN_FORMAT, value, verbatim=True)]
+    check_size(len(text))
+    if (items := _json_in(text) if not nested and JSON_START.match(text) else _document(text)) is None:
+        return [inspected(Item(OWN_FORMAT, value, verbatim=True))]
+    around = stated(value)
+    del around["text"]
+    for number, item in enumerate(items):
+        item.fields |= around | ({"id": f"{around['id']}/{number}"} if len(items) > 1 and "id" in around else {})
+        item.verbatim = False
+    return items
+
+
+def from_text(text: str) -> list[Item]:
+    """Read anything but JSON.
+
+    Raises:
+        InputError: The text is in a format that is not read, or breaks the rules of its own.
+    """
+    items = _document(text)
+    return [inspected(Item(OWN_FORMAT, {"text": text}, verbatim=True))] if items is None else items
+
+
+def check_format(text: str) -> None:
+    """Refuse the formats that would otherwise pass for prose or for broken JSON."""
+    if text.startswith(_OPENINGS):
+        name = next(name for opening, name in _UNREAD.items() if text.startswith(opening))
+        raise InputError("unknown_format", f"{name} is not read; convert it to plain text, SRT or WebVTT")
+
+
+def _foreign(value: Fields) -> list[Item] | None:
+    from .articles import feeds, ninjs
+    from .speech.services import SERVICES
+
+    for name, recognises, read in (*SERVICES, *feeds.FEEDS, ("ninjs", ninjs.recognises, ninjs.read)):
+        if recognises(value):
+            try:
+                return read(value)
+            except ValidationError as error:
+                raise refusal(name, error) from None
+    return None
+
+
+def _json_in(text: str) -> list[Item] | None:
+    try:
+        values = list(json_values(text))
+    except InputError:
+        return _document(text)
+    return [item for value in values for part in parts(value) for item in from_json(part, nested=True)]
+
+
+def parts(value: Any) -> list[Any]:
+    """Return the payloads in a JSON value: a list holds several, unless it lists the timed pieces of one."""
+    if not isinstance(value, list) or not value:
+        return [value]
+    first = value[0]
+    if isinstance(first, dict) and isinstance(first.get("start"), int | float) and first.keys() & {"end", "duration"}:
+        return [{"words" if "word" in first else "segments": value}]
+    return value
+
+
+def _document(text: str) -> list[Item] | None:
+    """Read XML, HTML or captions. None stands for prose."""
+    check_format(text)
+    head = text[:_HEAD]
+    if ">" in head:
+        if (root := _XML_ROOT.match(text)) and (items := _xml(text, root[1])) is not None:
+            return items
+        if _CUES.match(head):
+            from .speech.cues import read_cues
+
+            return [read_cues(text)]
+    elif head.startswith("WEBVTT"):
+        raise InputError("no_cues", "the captions hold no usable cue")
+    if _CTM.match(head):
+        from .speech.ctm import read_ctm
+
+        return read_ctm(text)
+    if _WHISPER_TSV.match(head):
+        from .speech.whisper import read_tsv
+
+        return [read_tsv(text)]
+    if has_html(text):
+        return [article("html", text)]
+    return None
+
+
+def _xml(text: str, root_name: str) -> list[Item] | None:
+    from .articles.html import is_html_tag
+
+    if root_name not in _XML_FORMATS:
+        # "<Music> The vote passed." is no document, as it does not end in a tag.
+        if is_html_tag(root_name) or not (text.rstrip().endswith(">") or text.lstrip().startswith("<?xml")):
+            return None
+        raise InputError("unknown_format", "the XML is none of NewsML-G2 (newsItem, newsMessage), NITF, TTML and XHTML")
+    from .articles import newsml, nitf
+    from .markup import parse_xml
+    from .speech import ttml
+
+    root = parse_xml(text)
+    if root_name == "tt":
+        return [ttml.read(root)]
+    return nitf.read(root) if root_name == "nitf" else newsml.read(root)

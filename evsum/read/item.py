@@ -1,0 +1,118 @@
+"""What every format's reader returns, and how that becomes a checked message."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ..errors import InputError
+from ..limits import check_words
+from ..message import Message, Notice, Reading, Source
+from ..validation import describe
+
+Fields = dict[str, Any]
+Hints = Mapping[str, str]
+T = TypeVar("T")
+#: A list whose check stops at the first fault, as a million faults would cost gigabytes to describe.
+Many = Annotated[list[T], Field(fail_fast=True)]
+
+OWN_FORMAT = "evsum"
+_PIECES = {"segments": "text", "words": "word"}
+
+
+class Shape(BaseModel):
+    """A part of someone else's JSON. Its validator is built when the format first turns up."""
+
+    model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True, defer_build=True)
+
+
+@dataclass(slots=True)
+class Item:
+    """An article, a transcript or a live result, as its format's reader found it.
+
+    Attributes:
+        fields: Fields of `Message`, not yet checked.
+        guesses: Fields that give way to the sender's hints, such as a recognition job's name for an id.
+        source: Fields of `Source`.
+    """
+
+    format: str
+    fields: Fields
+    guesses: Fields = field(default_factory=dict)
+    source: Fields = field(default_factory=dict)
+    warnings: list[Notice] = field(default_factory=list)
+    defect: Literal["truncated_source", "not_prose"] | None = None
+    verbatim: bool = False
+
+    def warn(self, code: str, message: str) -> None:
+        """Add a warning for the item's summary."""
+        self.warnings.append(Notice(code=code, message=message))
+
+    def message(self, hints: Hints | None) -> Message:
+        """Check the item, with `hints` for the fields that it lacks.
+
+        Raises:
+            InputError: A field is at fault.
+        """
+        fields = self.fields
+        if hints or self.guesses:
+            fields = {**self.guesses, **(hints or {}), **stated(fields)}
+        for name in _PIECES:
+            if isinstance(pieces := fields.get(name), list):
+                check_words(len(pieces))
+        try:
+            return self._checked(fields)
+        except ValidationError as error:
+            # Mending costs more than checking, so only a message that needs it pays for it.
+            undated = any(cause["loc"] == ("published_at",) for cause in error.errors(include_input=False))
+        fields = _mended(fields)
+        if undated and fields.pop("published_at", None):
+            self.warn("unreadable_date", "the date of publication is unreadable or ambiguous, and was left out")
+        try:
+            return self._checked(fields)
+        except ValidationError as error:
+            raise refusal(self.format, error) from None
+
+    def _checked(self, fields: Fields) -> Message:
+        if self.format != OWN_FORMAT or self.warnings or not self.verbatim:
+            source = Source(format=self.format, **self.source)
+            reading = Reading(source=source, warnings=tuple(self.warnings), verbatim=self.verbatim, defect=self.defect)
+            fields = {**fields, "reading": reading}
+        message: Message = Message.__pydantic_validator__.validate_python(fields)
+        return message
+
+
+def refusal(format_name: str, error: ValidationError) -> InputError:
+    """The error for a payload of a known format whose fields are at fault."""
+    prefix = "" if format_name == OWN_FORMAT else f"the payload looks like {format_name}, but is not valid: "
+    return InputError("invalid_message", prefix + describe(error))
+
+
+def stated(fields: Mapping[str, Any]) -> Fields:
+    """Leave out the nulls, and the NaN that pandas writes for them."""
+    return {
+        name: value
+        for name, value in fields.items()
+        if value is not None and not (isinstance(value, float) and math.isnan(value))
+    }
+
+
+def _mended(fields: Fields) -> Fields:
+    """Drop the values that stand for "none": nulls, empty strings, and times that are not a place in a recording."""
+    fields = {name: value for name, value in stated(fields).items() if value != "" or name == "text"}
+    for name, content in _PIECES.items():
+        if isinstance(pieces := fields.get(name), list):
+            fields[name] = [
+                {key: value for key, value in piece.items() if key == content or _is_known(value)}
+                if isinstance(piece, dict)
+                else piece
+                for piece in pieces
+                if piece is not None and not (isinstance(piece, dict) and piece.get(content, "") is None)
+            ]
+    return fields
+
+
+def _is_known(value: Any) -> bool:
+    return 0 <= value < math.inf if isinstance(value, int | float) else value not in ("", "NaN", "nan", "NA")

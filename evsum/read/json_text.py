@@ -1,0 +1,81 @@
+"""Parsing JSON as programs and people write it."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..jit import kernel
+from ..limits import check_depth
+
+# Prose may open with a bracket too, as "[MUSIC]" and "[10:30]" do.
+JSON_START = re.compile(r"""[\s\x1e]*+(?:\{|\[\s*+(?:[\[\]{"]|(?:null|[\d.,\s])++(?:\{|\]\s*+$)))""")
+
+_BETWEEN_VALUES = re.compile(r"[\s,\x1a\x1e\ufeff]*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_DECODER = json.JSONDecoder(strict=False)
+_QUOTE, _BACKSLASH, _OPEN_LIST, _OPEN_OBJECT, _CLOSE_LIST, _CLOSE_OBJECT = b'"\\[{]}'
+
+
+def json_values(text: str) -> Iterator[Any]:
+    """Yield the JSON values that follow one another in `text`. Raw line breaks may stand in strings.
+
+    Raises:
+        InputError: The rest of the text is not JSON, or is nested too deeply.
+    """
+    check_depth(nesting(text.encode(errors="replace"))[0])
+    position = 0
+    while (gap := _BETWEEN_VALUES.match(text, position)) and gap.end() < len(text):
+        try:
+            value, position = _DECODER.raw_decode(text, gap.end())
+        except json.JSONDecodeError as error:
+            cause = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+            raise InputError("invalid_json", f"the message is not valid JSON: {cause}") from None
+        except ValueError:
+            raise InputError("invalid_json", "the message holds a number of thousands of digits") from None
+        yield whole_characters(value)
+
+
+def whole_characters(value: Any, depth: int = 0) -> Any:
+    """Replace each half of a surrogate pair, which is what cutting a string in JavaScript or Java leaves.
+
+    Raises:
+        InputError: The value is nested too deeply.
+    """
+    if isinstance(value, str):
+        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if not isinstance(value, dict | list | tuple):
+        return value
+    check_depth(depth + 1)
+    if isinstance(value, dict):
+        return {whole_characters(key): whole_characters(inner, depth + 1) for key, inner in value.items()}
+    return [whole_characters(inner, depth + 1) for inner in value]
+
+
+def nesting(value: bytes) -> tuple[int, int]:
+    """Return how deep the brackets in `value` go, and how many more it opens than it closes."""
+    return _nesting(np.frombuffer(value, np.uint8))
+
+
+@kernel
+def _nesting(value: NDArray[np.uint8]) -> tuple[int, int]:
+    depth, deepest, position = 0, 0, 0
+    while position < len(value):
+        byte = value[position]
+        if byte == _QUOTE:
+            position += 1
+            while position < len(value) and value[position] != _QUOTE:
+                if value[position] == _BACKSLASH:
+                    position += 1
+                position += 1
+        elif byte in (_OPEN_LIST, _OPEN_OBJECT):
+            depth += 1
+            deepest = max(deepest, depth)
+        elif byte in (_CLOSE_LIST, _CLOSE_OBJECT):
+            depth -= 1
+        position += 1
+    return deepest, depth

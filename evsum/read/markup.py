@@ -1,0 +1,80 @@
+"""Parsing XML and HTML within the limits. Nothing is fetched and no declared entity is expanded."""
+
+import re
+from html.entities import html5
+
+from lxml import etree
+
+from ..errors import InputError
+from ..limits import MAX_DEPTH, check_depth
+
+Element = etree._Element
+
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
+_TOO_DEEP = f"boolean({'/*' * (MAX_DEPTH + 1)})"
+_NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w{2,32};)")
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def parse_xml(text: str) -> Element:
+    """Return the root of an XML document, with the namespaces taken off its tags.
+
+    Raises:
+        InputError: The XML is malformed, declares entities, or is nested too deeply.
+    """
+    if "<!ENTITY" in text:
+        raise InputError("invalid_xml", "the XML declares entities, which are never expanded; write them out")
+    parser = etree.XMLParser(
+        encoding="utf-8", resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
+    )
+    try:
+        root = etree.fromstring(_bytes(_NAMED_ENTITY.sub(_numeric, text).strip()), parser)
+    except etree.XMLSyntaxError as error:
+        check_depth(MAX_DEPTH + ("Excessive depth" in str(error)))
+        # The parser's own message quotes the document.
+        cause = parser.error_log[0].type_name.removeprefix("ERR_").replace("_", " ").lower()
+        raise InputError("invalid_xml", f"the XML is malformed at line {error.lineno}: {cause}") from None
+    check_depth(MAX_DEPTH + bool(root.xpath(_TOO_DEEP)))
+    etree.strip_elements(root, etree.Entity, with_tail=False)
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def parse_html(text: str) -> Element:
+    """Return the root of a page or a fragment, however badly it is written.
+
+    Raises:
+        InputError: The HTML is nested too deeply.
+    """
+    from lxml import html
+
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    # The parser drops whatever follows the end of the page, where careless templates put parts of it.
+    root = etree.fromstring(_bytes(re.sub("(?i)</(?:body|html)>", "", text)) or b" ", parser)
+    if root is None:
+        return etree.Element("html")
+    check_depth(MAX_DEPTH + bool(root.xpath(_TOO_DEEP)))
+    return root
+
+
+def words_of(element: Element | None) -> str | None:
+    """Return all the text inside `element` on one line, or None if there is none."""
+    if element is None:
+        return None
+    return " ".join(etree.tostring(element, method="text", encoding="unicode", with_tail=False).split()) or None
+
+
+def attribute(root: Element, path: str, name: str) -> str | None:
+    """Return an attribute of the first element at `path` that has it."""
+    return next((value for element in root.iterfind(path) if (value := element.get(name, "").strip())), None)
+
+
+def _bytes(text: str) -> bytes:
+    return _CONTROLS.sub(" ", text).encode(errors="replace")
+
+
+def _numeric(entity: re.Match[str]) -> str:
+    """News XML uses HTML's entities, which its DTD would define if that were fetched."""
+    return "".join(f"&#{ord(character)};" for character in html5.get(entity[1], "")) or entity[0]

@@ -1,0 +1,1 @@
+"""Readers of the formats in which recognisers and captioners send speech."""

@@ -1,0 +1,80 @@
+"""Azure AI Speech: batch and fast transcriptions, and real-time results."""
+
+from typing import Any
+
+from pydantic import AliasChoices, Field, model_validator
+
+from ..item import Fields, Item, Many, Shape, stated
+from ..live_results import LIVE
+from .pieces import Piece, first_of, interim, of_phrases, unfinished
+
+NAME = "azure"
+_TICKS_A_SECOND, _TICKS_A_MILLISECOND = 10_000_000, 10_000
+
+
+class _Timed(Shape):
+    """A phrase or a word. The three APIs have their own names for the same things."""
+
+    text: str = Field(
+        "", validation_alias=AliasChoices("display", "Display", "displayText", "DisplayText", "word", "Word", "text")
+    )
+    offset: float | None = Field(None, validation_alias=AliasChoices("offsetInTicks", "Offset"))
+    duration: float = Field(0, validation_alias=AliasChoices("durationInTicks", "Duration"))
+    offset_ms: float | None = Field(None, alias="offsetMilliseconds")
+    duration_ms: float = Field(0, alias="durationMilliseconds")
+    confidence: float | None = Field(None, validation_alias=AliasChoices("confidence", "Confidence"))
+
+    def piece(self) -> Piece:
+        offset, duration = self.offset, self.duration
+        if self.offset_ms is not None:
+            offset, duration = self.offset_ms * _TICKS_A_MILLISECOND, self.duration_ms * _TICKS_A_MILLISECOND
+        if offset is None:
+            return Piece(self.text, confidence=self.confidence)
+        return Piece(self.text, offset / _TICKS_A_SECOND, (offset + duration) / _TICKS_A_SECOND, None, self.confidence)
+
+
+class _Phrase(_Timed):
+    speaker: str | None = Field(None, validation_alias=AliasChoices("speaker", "SpeakerId"))
+    channel: int | None = None
+    locale: str | None = None
+    words: Many[_Timed] = Field([], validation_alias=AliasChoices("displayWords", "words", "Words"))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_best_reading(cls, value: Any) -> Any:
+        return stated(value | first_of(value.get("nBest") or value.get("NBest"))) if isinstance(value, dict) else value
+
+
+class _Transcription(Shape):
+    phrases: Many[_Phrase] = Field(validation_alias=AliasChoices("recognizedPhrases", "phrases"))
+
+
+def recognises(value: Fields) -> bool:
+    """Whether `value` is Azure's."""
+    named = not value.keys().isdisjoint(("recognizedPhrases", "combinedPhrases", "RecognitionStatus"))
+    return named or value.keys() >= {"Text", "Offset", "Duration"}
+
+
+def read(value: Fields) -> list[Item]:
+    """Read a transcription or a recognised phrase."""
+    live = "recognizedPhrases" not in value and "combinedPhrases" not in value
+    if live and (status := value.get("RecognitionStatus")) not in ("Success", 0):
+        if status == "Error":
+            raise unfinished("Azure")
+        return interim(NAME, final=status == "EndOfDictation")
+    found = _Transcription.model_validate({"phrases": [value]} if live else value).phrases
+    by_channel = len({phrase.channel for phrase in found}) > 1
+    # A batch lists one channel after the other.
+    phrases = sorted((_phrase(phrase, by_channel) for phrase in found), key=lambda phrase: phrase.start or 0)
+    return [of_phrases(NAME + LIVE * live, phrases, found[0].locale if found else None)]
+
+
+def _phrase(found: _Phrase, by_channel: bool) -> Piece:
+    phrase, spellings = found.piece(), found.text.split()
+    phrase.speaker = str(found.channel) if by_channel else None if found.speaker == "Unknown" else found.speaker
+    # The timed words are as spoken ("twenty one"), with no punctuation. They fit the display form only one for one.
+    if len(spellings) == len(found.words):
+        phrase.words = [word.piece() for word in found.words]
+        for word, spelling in zip(phrase.words, spellings, strict=True):
+            word.text = spelling
+    return phrase

@@ -1,0 +1,129 @@
+"""What caption formats have in common: markup in a cue, and lines that are shown more than once."""
+
+import re
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+from ...errors import InputError
+from ...limits import check_words
+from ..entities import unescape
+from ..item import Fields, Item
+from .pieces import Piece, of_phrases
+
+_TAG = re.compile(r"<rt>[^<]*+|</?[A-Za-z][^<>\n]*+>|<\d[\d:.]*+>|\{\\[^{}\n]*+\}|[\u200e\u200f\ufeff]")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s++([^<>\n]*+)>|</v>")
+_BREAK = re.compile(r"<br\s*+/?>|\\N", re.I)
+#: Roll-up captions show at most four rows; a few more are allowed for.
+_MOST_ROWS = 6
+#: A file rolls when this share of its cues go on from the cue before. Pop-on captions do so hardly ever.
+_ROLLING_SHARE = 0.3
+#: In other files a repeated row needs this many words to count, as people do say "No." twice.
+_SURE_REPEAT = 3
+
+
+class Line(NamedTuple):
+    """One row of a cue."""
+
+    text: str
+    speaker: str | None
+
+
+class Cue(NamedTuple):
+    """Rows that are on screen together."""
+
+    start: float | None
+    end: float | None
+    lines: list[Line]
+
+
+def lines_of(payload: str) -> list[Line]:
+    """Return the rows of a WebVTT or SRT cue without markup, each with the speaker that a voice tag gives it."""
+    parts = _VOICE.split(_BREAK.sub("\n", payload))
+    return [
+        Line(text, unescape(voice or "").strip() or None)
+        for voice, spoken in zip([None, *parts[1::2]], parts[::2], strict=True)
+        for row in _TAG.sub("", unescape(_TAG.sub("", spoken))).splitlines()
+        if (text := " ".join(row.split()))
+    ]
+
+
+def of_cues(format_name: str, cues: list[Cue], skipped: int, language: str | None = None) -> Item:
+    """Make an item in which each row appears once, timed from its first showing.
+
+    Raises:
+        InputError: There is no cue with text.
+    """
+    check_words(len(cues))
+    if not (cues := [cue for cue in cues if cue.lines]):
+        raise InputError("no_cues", f"the captions hold no usable cue ({skipped} malformed)")
+    item = of_phrases(format_name, _phrases(_shown_once(cues, _rolls(cues))), language)
+    if skipped:
+        item.warn("skipped_cues", f"skipped {skipped} malformed cue(s) or stray block(s)")
+    return item
+
+
+def without_caption_habits(fields: Fields) -> Fields:
+    """Clean the segments of our own message, where a sender has copied cues into them as they were."""
+    segments: Any = fields.get("segments")
+    try:
+        whole = " ".join([segment["text"] for segment in segments])
+    except (TypeError, KeyError):
+        return fields  # checking the message names the fault
+    marked = bool(_TAG.search(whole)) or unescape(whole) != whole
+    # The chunks of a feed must read the same however they are cut, so no chunk is judged as a whole.
+    may_roll = "\n" in whole and fields.get("stream_id") is None
+    if fields.get("text") or not (marked or may_roll):
+        return fields
+    check_words(len(segments))
+    cues = [
+        Cue(
+            segment.get("start"),
+            segment.get("end"),
+            [Line(line.text, line.speaker or segment.get("speaker")) for line in lines_of(segment["text"])],
+        )
+        for segment in segments
+    ]
+    if may_roll and _rolls(cues):
+        cues = _shown_once(cues, rolling=True)
+    elif not marked:
+        return fields
+    cleaned = [
+        {"text": each.text, "start": each.start, "end": each.end, "speaker": each.speaker} for each in _phrases(cues)
+    ]
+    return {**fields, "segments": cleaned}
+
+
+def _rolls(cues: list[Cue]) -> bool:
+    going_on = 0
+    for before, cue in pairwise(cues):
+        rest, repeated = _new_lines(before.lines, cue.lines)
+        going_on += bool(rest) and repeated > 1
+    return going_on > 0 and going_on >= _ROLLING_SHARE * (len(cues) - 1)
+
+
+def _shown_once(cues: list[Cue], rolling: bool) -> list[Cue]:
+    kept = cues[:1]
+    for before, cue in pairwise(cues):
+        rest, repeated = _new_lines(before.lines, cue.lines)
+        sure = repeated >= _SURE_REPEAT and 0 < len(rest) < len(cue.lines)
+        kept.append(cue._replace(lines=rest) if rolling or sure else cue)
+    return kept
+
+
+def _new_lines(before: list[Line], lines: list[Line]) -> tuple[list[Line], int]:
+    """What a cue adds to the one `before`, and how many words it repeats. The last row shown may have grown."""
+    for count in range(min(len(before), len(lines), _MOST_ROWS), 0, -1):
+        shown, (text, speaker) = before[-count:], lines[count - 1]
+        same = all(old.text == new.text for old, new in zip(shown[:-1], lines, strict=False))
+        if same and f"{text} ".startswith(f"{shown[-1].text} ") and speaker in (None, shown[-1].speaker):
+            grown = text[len(shown[-1].text) + 1 :]
+            return [Line(grown, speaker)] * bool(grown) + lines[count:], sum(len(line.text.split()) for line in shown)
+    return lines, 0
+
+
+def _phrases(cues: list[Cue]) -> list[Piece]:
+    return [
+        Piece(" ".join(line.text for line in lines), cue.start, cue.end, speaker)
+        for cue in cues
+        for speaker, lines in groupby(cue.lines, key=lambda line: line.speaker)
+    ]

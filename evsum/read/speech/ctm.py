@@ -1,0 +1,32 @@
+"""CTM, NIST's list of time-marked words: recording, channel, start, duration, word, and perhaps a confidence."""
+
+from contextlib import suppress
+
+from ...limits import check_words
+from ..item import Item
+from .kaldi import NOT_WORDS
+from .pieces import Piece, interleaved, of_words
+
+
+def read_ctm(text: str) -> list[Item]:
+    """Read one item for each recording. Lines of another shape are counted."""
+    recordings: dict[str, dict[str, list[Piece]]] = {}
+    lines = [line for line in text.splitlines() if line.strip() and not line.lstrip().startswith(";;")]
+    check_words(len(lines))
+    skipped = 0
+    for line in lines:
+        try:
+            recording, channel, start, duration, spelling, *rest = line.split()
+            word = Piece(spelling, float(start), round(float(start) + float(duration), 3))
+        except ValueError:
+            skipped += 1
+            continue
+        with suppress(ValueError, IndexError):
+            word.confidence = float(rest[0])
+        words = recordings.setdefault(recording, {}).setdefault(channel, [])
+        if spelling.lower() not in NOT_WORDS:
+            words.append(word)
+    items = [of_words("ctm", interleaved(channels), job=name) for name, channels in recordings.items()]
+    for item in items if skipped else ():
+        item.warn("skipped_cues", f"skipped {skipped} malformed line(s)")
+    return items

@@ -1,0 +1,62 @@
+"""Deepgram: pre-recorded responses and live results."""
+
+from pydantic import AliasPath, Field
+
+from ..item import Fields, Item, Many, Shape
+from ..live_results import LIVE
+from .pieces import Piece, interim, interleaved, of_phrases, unfinished
+
+NAME = "deepgram"
+
+
+class _Word(Shape):
+    word: str
+    punctuated_word: str | None = None
+    start: float | None = None
+    end: float | None = None
+    speaker: str | None = None
+    confidence: float | None = None
+
+
+class _Channel(Shape):
+    detected_language: str | None = None
+    transcript: str = Field("", validation_alias=AliasPath("alternatives", 0, "transcript"))
+    words: Many[_Word] = Field([], validation_alias=AliasPath("alternatives", 0, "words"))
+
+
+class _Response(Shape):
+    request_id: str | None = Field(None, validation_alias=AliasPath("metadata", "request_id"))
+    channels: Many[_Channel] = Field(validation_alias=AliasPath("results", "channels"))
+
+
+def recognises(value: Fields) -> bool:
+    """Whether `value` is Deepgram's."""
+    results, kind = value.get("results"), value.get("type")
+    return (
+        (isinstance(results, dict) and "channels" in results)
+        or (isinstance(value.get("channel"), dict) and "is_final" in value)
+        or (kind in ("Metadata", "SpeechStarted", "UtteranceEnd") and "text" not in value)
+        or value.keys() >= {"err_code", "err_msg"}
+    )
+
+
+def read(value: Fields) -> list[Item]:
+    """Read a response or a final result."""
+    if "err_code" in value:
+        raise unfinished("Deepgram")
+    live = "results" not in value
+    if live and not value.get("is_final"):
+        return interim(NAME)
+    found = _Response.model_validate({"results": {"channels": [value.get("channel")]}} if live else value)
+    words = interleaved(
+        {
+            str(number): [
+                Piece(word.punctuated_word or word.word, word.start, word.end, word.speaker, word.confidence)
+                for word in channel.words
+            ]
+            for number, channel in enumerate(found.channels)
+        }
+    )
+    whole = Piece(" ".join(channel.transcript for channel in found.channels), words=words)
+    language = found.channels[0].detected_language if found.channels else None
+    return [of_phrases(NAME + LIVE * live, [whole], language, found.request_id)]

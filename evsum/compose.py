@@ -115,12 +115,15 @@ def _events(analysis: Analysis) -> list[Fields] | None:
 def _key_phrases(analysis: Analysis) -> list[Fields]:
     first, stop, score = (column[:PUBLISHED_PHRASES].tolist() for column in analysis.phrases)
     return [
-        {"text": _without_possessive(" ".join(_spelling(analysis.text, a, b).split())), "score": round(value, 3)}
+        {"text": _as_phrase(" ".join(_spelling(analysis.text, a, b).split())), "score": round(value, 3)}
         for a, b, value in zip(first, stop, score, strict=True)
     ]
 
 
-def _without_possessive(phrase: str) -> str:
+def _as_phrase(phrase: str) -> str:
+    """Give "U.S" its last stop, and take the possessive off a name."""
+    if phrase[-2:-1] == "." and phrase[-1].isalpha():
+        return phrase + "."
     return phrase[:-2] if phrase.endswith(("'s", "’s", "'S", "’S")) else phrase
 
 

@@ -23,6 +23,11 @@ CONNECTIVE = 1 << 8  # ties a sentence that it opens to the one before
 SPEECH_VERB = 1 << 9
 DATE = 1 << 10
 FURNITURE = 1 << 11  # a unit without such a word is no caption, byline or prompt
+PERSONAL = 1 << 12  # a third-person pronoun, which needs an antecedent wherever it stands
+IN_PICTURE = 1 << 13  # in brackets, it places someone in a picture
+COPULA = 1 << 14  # comes before adjectives and participles, and seldom before a noun
+PARTICLE = 1 << 15  # in lower case inside a name
+NUMBER = 1 << 16
 
 _CLASSES = {
     "stop": STOP,
@@ -37,6 +42,11 @@ _CLASSES = {
     "speech_verb": SPEECH_VERB,
     "date": DATE,
     "furniture": FURNITURE,
+    "copula": COPULA,
+    "particle": PARTICLE,
+    "number": NUMBER,
+    "personal": PERSONAL,
+    "in_picture": IN_PICTURE,
 }
 WORDLISTS = Path(__file__).with_name("wordlists")
 

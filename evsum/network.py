@@ -30,9 +30,19 @@ class Network:
         """Return what `read` needs."""
         return {f"{name}_hidden": self.hidden, f"{name}_output": self.output}
 
-    def probabilities(self, features: Floats) -> Floats:
+    def outputs(self, features: Floats) -> Floats:
         """Score examples. `features` has a row a feature and a column an example; so has the result, by output."""
         return _forward(self.hidden, self.output, features)
+
+    def probabilities(self, features: Floats) -> Floats:
+        """Like `outputs`, for a network that gives log odds."""
+        return sigmoid(self.outputs(features))
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    """Turn log odds into probabilities."""
+    probabilities: Floats = 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+    return probabilities
 
 
 @vector_kernel
@@ -41,11 +51,7 @@ def _forward(hidden: Floats, output: Floats, features: Floats) -> Floats:
     flat = activations.reshape(-1)
     for position in range(len(flat)):
         flat[position] = max(flat[position], np.float32(0))
-    result = _layer(output, activations)
-    flat = result.reshape(-1)
-    for position in range(len(flat)):
-        flat[position] = 1 / (1 + np.exp(-flat[position]))
-    return result
+    return _layer(output, activations)
 
 
 @vector_kernel

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from .errors import SettingsError
 from .validation import AnyCase, describe
 
-Method = Annotated[Literal["lead", "centrality", "kpc", "ee-kpc", "ef-kpc", "ce-kpc"], AnyCase]
+Method = Annotated[Literal["ranked", "lead", "centrality", "kpc", "ee-kpc", "ef-kpc", "ce-kpc"], AnyCase]
 Distance = Annotated[Literal["cosine", "frac133"], AnyCase]
 Tagger = Annotated[Literal["triggers", "fingerprints"], AnyCase]
 Kind = Annotated[Literal["article", "transcript"], AnyCase]
@@ -22,7 +22,7 @@ class Options(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    method: Method = Field("ef-kpc", description="How sentences are scored; `evsum methods` lists the choices.")
+    method: Method = Field("ranked", description="How sentences are scored; `evsum methods` lists the choices.")
     sentences: SentenceCount = Field(3, description="How many sentences a summary has.")
     max_words: WordBudget | None = Field(None, description="A word budget. Only whole sentences that fit are used.")
     query: Query | None = Field(None, description="Focus the summary on these words.")

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from .analyse.analysis import Analysis
-from .jit import Bools, Doubles, Ints
+from .jit import Bools, Doubles, Ints, kernel
+from .limits import MAX_BYTES
 from .options import Options
 from .score.query import relevance
 from .score.scores import Scores
+from .score.sets import best_set
 from .segment import characters as ch
 from .segment.text import Text
 
 #: With a query, the method decides among units that match it about equally well, and among those that do not match.
 _METHOD_SHARE = 0.25
+#: The same for a method that chooses a set, in words: more than a usual sentence is worth.
+_QUERY_WORTH = 15
 
 
 @dataclass(frozen=True)
@@ -35,23 +39,33 @@ class Selection:
 
 def select(analysis: Analysis, scores: Scores, options: Options) -> Selection:
     """Take the best units that fit. Ties go to the earlier unit."""
-    values, kept, missed = _scaled(scores.values), scores.kept, False
+    values, kept, worth, missed = _scaled(scores.values), scores.kept, scores.worth, False
     if options.query:
         matches = _scaled(relevance(analysis, options.query))
         if not (missed := not matches.any()):
             values = _scaled(_METHOD_SHARE * values + matches + _METHOD_SHARE * (matches > 0))
             kept = kept | (analysis.original & (matches > 0))
-    order = np.argsort(-values, kind="stable")
-    order = order[kept[order]]
+            worth = worth and worth._replace(units=worth.units + _QUERY_WORTH * (matches + (matches > 0)))
+    everything = np.argsort(-values, kind="stable")
+    order = everything[kept[everything]].astype(np.int32)
     if options.max_words is None:
-        return Selection(order[: options.sentences].tolist(), values, kept, missed)
-    chosen: list[int] = []
-    room = options.max_words
-    for unit, words in zip(order.tolist(), word_counts(analysis.text)[order].tolist(), strict=True):
-        if words <= room and len(chosen) < options.sentences:
-            chosen.append(unit)
-            room -= words
-    return Selection(chosen, values, kept, missed)
+        words, budget = np.zeros(len(kept), np.int32), 0
+    else:
+        words, budget = word_counts(analysis.text), min(options.max_words, MAX_BYTES)
+    chosen = _first_that_fit(order, words, budget, options.sentences)
+    if worth is not None:
+        chosen = best_set(analysis, worth, order, chosen, words, budget)
+    return Selection(order[chosen].tolist(), values, kept, missed)
+
+
+@kernel
+def _first_that_fit(order: Ints, words: Ints, budget: int, count: int) -> Ints:
+    """The places in `order` of the first `count` units that fit the budget together."""
+    places, taken = np.empty(count, np.int32), 0
+    for place in range(len(order)):
+        if taken < count and words[order[place]] <= budget:
+            places[taken], budget, taken = place, budget - words[order[place]], taken + 1
+    return places[:taken]
 
 
 def word_counts(text: Text) -> Ints:

@@ -92,7 +92,8 @@ class Summarizer:
         kind = message.kind or options.kind or ("transcript" if timed else "article")
         text = segment(document, message.language or options.language, spoken=kind != "article")
         clock.append(perf_counter())
-        analysis = analyse(text, models, options, message.published_at.year if message.published_at else None)
+        year = message.published_at.year if message.published_at else None
+        analysis = analyse(text, models, options, message.title, year)
         clock.append(perf_counter())
         scores = METHODS[options.method].score(analysis, options)
         clock.append(perf_counter())

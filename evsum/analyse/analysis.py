@@ -17,6 +17,8 @@ from .models import Models
 from .phrase_candidates import candidates_of
 from .terms import Terms, terms_of
 
+_LONGEST_TITLE = 500
+
 
 @dataclass(frozen=True)
 class Analysis:
@@ -26,6 +28,7 @@ class Analysis:
         traits: A row for each distinct word, with the columns of `vocabulary`.
         roles: Each token's role in a phrase, as `phrase_candidates` defines them.
         weights: Each term's weight in a term vector. Stop words have none.
+        in_title: For each term, whether the title has it. None without a title.
         original: For each unit, whether it is the first with its words.
         mentions: None in a language without event models.
     """
@@ -36,6 +39,7 @@ class Analysis:
     traits: Floats
     roles: Ints
     weights: Doubles
+    in_title: Bools | None
     original: Bools
     phrases: Phrases
     mentions: Mentions | None
@@ -45,21 +49,26 @@ class Analysis:
         return None if self.mentions is None else self.models.fingerprints.fit(self.text, first, stop)
 
 
-def analyse(text: Text, models: Models, options: Options, year: int | None = None) -> Analysis:
+def analyse(
+    text: Text, models: Models, options: Options, title: str | None = None, year: int | None = None
+) -> Analysis:
     """Find the terms, key phrases and events of `text`, which was published in `year` if that is known."""
     tokens, units, english = text.tokens, text.units, text.language == ENGLISH
     terms = terms_of(tokens, text.language)
     traits = models.vocabulary.describe(tokens) if english else models.vocabulary.unknown(tokens)
     candidates = candidates_of(text, terms, traits)
+    weights = _weights(terms.of_token, len(terms.first), tokens.word, text.classes, traits)
+    in_title = terms.among(title[:_LONGEST_TITLE], text.language) & (weights > 0) if title else None
     return Analysis(
         text=text,
         models=models,
         terms=terms,
         traits=traits,
         roles=candidates.roles,
-        weights=_weights(terms.of_token, len(terms.first), tokens.word, text.classes, traits),
+        weights=weights,
+        in_title=in_title,
         original=_originals(tokens.hashes, tokens.word, units.first, units.stop),
-        phrases=models.key_phrases.extract(text, terms, traits, candidates, options.key_phrases),
+        phrases=models.key_phrases.extract(text, terms, traits, candidates, in_title, options.key_phrases),
         mentions=_mentions(text, models, options, year) if english else None,
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import lexicon as lx
 from ..jit import Bools, Floats, Ints, kernel
-from ..network import Network
+from ..network import Network, sigmoid
 from ..segment import characters as ch
 from ..segment.text import Text
 from ..store import ModelFile
@@ -16,6 +16,13 @@ from .phrase_candidates import NAME, Candidates, joined
 from .terms import Terms
 
 FEATURE_COUNT = 20
+_COUNT, _WHOLE, _NAMED, _LENGTH, _IDF = 0, 1, 5, 11, 12
+
+#: What a phrase loses in log odds for each unit of IDF below `_RARE`, and gains when the title has its last word.
+_RARITY_ODDS, _RARE, _TITLE_ODDS = 0.4, 3.5, 0.7
+#: What a phrase of several words loses for being used only once, which mostly makes it a chance pairing.
+_CHANCE_ODDS = 0.7
+_CAPITAL_STEP = 0.1
 
 
 class Phrases(NamedTuple):
@@ -37,20 +44,23 @@ class PhraseExtractor:
         """Read what `evsum train keyphrases` wrote."""
         return cls(Network.read(file, "phrase", FEATURE_COUNT))
 
-    def extract(self, text: Text, terms: Terms, traits: Floats, found: Candidates, count: int) -> Phrases:
+    def extract(
+        self, text: Text, terms: Terms, traits: Floats, found: Candidates, in_title: Bools | None, count: int
+    ) -> Phrases:
         """Return up to `count` key phrases, none of them a part of another."""
         features = phrase_features(text, terms, traits, found)
-        scores = self.network.probabilities(features)[0]
+        log_odds = self.network.outputs(features)[0] - _vagueness(features)
+        if in_title is not None:
+            log_odds += _TITLE_ODDS * in_title[terms.of_token[found.stop[found.earliest] - 1]]
+        scores = sigmoid(log_odds)
         order = np.argsort(-scores, kind="stable").astype(np.int32)
-        return Phrases(*_choose(found, order, scores, features, text.tokens.flags, terms.of_token, count))
+        fuller = _fuller_forms(found, features, text.tokens.flags, text.tokens.word, traits)
+        return Phrases(*_choose(found, order, scores, fuller, terms.of_token, count))
 
 
 def phrase_features(text: Text, terms: Terms, traits: Floats, found: Candidates) -> Floats:
     """Return a row for each feature and a column for each candidate phrase."""
     return _features(found, text.tokens.flags, text.classes, text.tokens.word, terms.of_token, traits)
-
-
-_COUNT, _WHOLE = 0, 1
 
 
 @kernel
@@ -67,7 +77,7 @@ def _features(found: Candidates, flags: Ints, classes: Ints, word: Ints, term: I
         features[2, phrase] += first > 0 and classes[first - 1] & lx.DETERMINER > 0
         features[3, phrase] += stop < len(term) and classes[stop] & lx.SPEECH_VERB > 0
         features[4, phrase] += flags[first] & ch.OPEN_QUOTE > 0 or flags[stop] & ch.CLOSE_QUOTE > 0
-        features[5, phrase] += found.roles[stop - 1] == NAME
+        features[_NAMED, phrase] += found.roles[stop - 1] == NAME
         features[6, phrase] = first / size
         features[7, phrase] += 1 / np.float32(3 + found.unit[occurrence])
     for phrase in range(len(found.earliest)):
@@ -85,8 +95,8 @@ def _features(found: Candidates, flags: Ints, classes: Ints, word: Ints, term: I
         features[8, phrase] = features[6, phrase] - first / size
         features[9, phrase] = 30 / np.float32(30 + first)
         features[10, phrase] = first / size
-        features[11, phrase] = stop - first
-        features[12, phrase] = idf
+        features[_LENGTH, phrase] = stop - first
+        features[_IDF, phrase] = idf
         features[13, phrase] = np.sqrt(count) * idf
         features[14, phrase] = odds
         features[15, phrase] = np.sqrt(rarest_use)
@@ -98,12 +108,21 @@ def _features(found: Candidates, flags: Ints, classes: Ints, word: Ints, term: I
 
 
 @kernel
+def _vagueness(features: Floats) -> Floats:
+    """Summaries use "people" and "time" as often as they use rarer words, but those say little about a text."""
+    losses = np.empty(features.shape[1], np.float32)
+    for phrase in range(len(losses)):
+        by_chance = features[_COUNT, phrase] == 1 and features[_LENGTH, phrase] > 1 and not features[_NAMED, phrase]
+        losses[phrase] = _RARITY_ODDS * max(_RARE - features[_IDF, phrase], 0) + _CHANCE_ODDS * by_chance
+    return losses
+
+
+@kernel
 def _choose(
-    found: Candidates, order: Ints, scores: Floats, features: Floats, flags: Ints, term: Ints, count: int
+    found: Candidates, order: Ints, scores: Floats, fuller: Ints, term: Ints, count: int
 ) -> tuple[Ints, Ints, Floats]:
     first, stop, score = np.empty(count, np.int32), np.empty(count, np.int32), np.empty(count, np.float32)
     used = np.zeros(len(term), np.bool_)
-    fuller = _fuller_forms(found, features, flags)
     chosen = 0
     for phrase in order:
         if chosen == count:
@@ -121,7 +140,7 @@ def _choose(
 
 
 @kernel
-def _fuller_forms(found: Candidates, features: Floats, flags: Ints) -> Ints:
+def _fuller_forms(found: Candidates, features: Floats, flags: Ints, word: Ints, traits: Floats) -> Ints:
     """For each phrase, the next longer one to show in its place, or -1: "Ann Lee" for "Lee"."""
     fuller = np.full(len(found.earliest), -1, np.int32)
     for phrase in range(len(found.earliest)):
@@ -129,16 +148,27 @@ def _fuller_forms(found: Candidates, features: Floats, flags: Ints) -> Ints:
         if occurrence + 1 == len(found.phrase) or found.stop[occurrence + 1] != found.stop[occurrence]:
             continue
         longer, start = found.phrase[occurrence + 1], found.first[occurrence]
-        surname = found.roles[start] == NAME and found.stop[occurrence] - start == 1
-        # The counts are held as square roots: the longer form accounts for at least 60% of the uses.
-        if surname or features[_COUNT, longer] > 0.77 * features[_COUNT, phrase]:
+        length, before = found.stop[occurrence] - start, traits[word[start - 1]]
+        # The counts are held as square roots: the longer form has at least 60% of the uses.
+        usual = features[_COUNT, longer] > 0.77 * features[_COUNT, phrase]
+        if found.roles[start] != NAME:
+            lengthen = usual and features[_COUNT, longer] > 1
+        elif length == 1 or (flags[start] & ch.LOWER and flags[start + 1] & ch.UPPER):
+            lengthen = usual or found.roles[start - 1] == NAME
+        else:
+            # A full name does without the office before it: "Ann Lee" for "County Executive Ann Lee".
+            own = min(traits[word[start], vc.CAPITALISED], traits[word[start + length - 1], vc.CAPITALISED])
+            particle = flags[start - 1] & ch.LOWER and flags[start] & ch.UPPER
+            office = found.roles[start - 1] != NAME or (before[vc.CAPITALISED] < own - _CAPITAL_STEP and not particle)
+            lengthen = usual and (features[_COUNT, longer] > 1 or not office)
+        if lengthen:
             fuller[phrase] = longer
     return fuller
 
 
 @kernel
 def _is_new(used: Bools, term: Ints, start: int, end: int) -> bool:
-    """Whether more than half of a phrase's words, or the head of a pair, are in no better phrase."""
+    """Whether more than half of a phrase's words are in no better phrase."""
     fresh = 0
     for token in range(start, end):
         fresh += not used[term[token]]

@@ -9,10 +9,11 @@ from .. import store
 from ..errors import SettingsError
 from .fingerprints import Fingerprints
 from .key_phrases import PhraseExtractor
+from .ranker import Ranker
 from .triggers import TriggerTagger
 from .vocabulary import Vocabulary
 
-NAMES = ("vocabulary", "fingerprints", "triggers", "keyphrases")
+NAMES = ("vocabulary", "fingerprints", "triggers", "keyphrases", "ranker")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Models:
     fingerprints: Fingerprints
     triggers: TriggerTagger
     key_phrases: PhraseExtractor
+    ranker: Ranker
     version: str
 
     @classmethod
@@ -45,5 +47,6 @@ class Models:
             Fingerprints.read(files["fingerprints"]),
             TriggerTagger(files["triggers"]),
             PhraseExtractor.read(files["keyphrases"]),
+            Ranker.read(files["ranker"]),
             f"{version('evsum')}+{digest[:12]}",
         )

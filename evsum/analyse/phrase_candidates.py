@@ -9,7 +9,7 @@ from ..hashing import SEED, intern, mix
 from ..jit import Floats, Hashes, Ints, kernel
 from ..segment import characters as ch
 from ..segment.text import Text
-from ..segment.tokens import ALL_CAPITALS
+from ..segment.tokens import ALL_CAPITALS, POSSESSIVE
 from . import vocabulary as vc
 from .terms import Terms
 
@@ -20,8 +20,9 @@ LONGEST = 5
 # Cuts on the shares in `vocabulary`, set by reading the words on either side of them.
 _USUALLY_CAPITALISED = 0.6
 _NOMINAL, _VERBAL, _HEAD = 0.12, 0.35, 0.42
-#: Where more or fewer words than this have a capital, capitals say nothing and the vocabulary decides.
-_CASED_BETWEEN = (0.01, 0.7)
+_ADJECTIVE, _PREDICATE = 0.3, 0.08
+#: Capitals say nothing in a text with fewer than this share of them, nor in a unit (a headline) with more than that.
+_FEWEST_CAPITALS, _MOST_CAPITALS = 0.01, 0.7
 
 
 class Candidates(NamedTuple):
@@ -61,18 +62,28 @@ def _roles(flags: Ints, lengths: Ints, classes: Ints, word: Ints, traits: Floats
     capitals = 0
     for flag in flags:
         capitals += flag & ch.UPPER > 0
-    cased = _CASED_BETWEEN[0] * len(word) < capitals < _CASED_BETWEEN[1] * len(word)
     for unit in range(len(first)):
-        after_determiner = False
+        own = 0
+        for token in range(first[unit], stop[unit]):
+            own += flags[token] & ch.UPPER > 0
+        length, after_determiner = stop[unit] - first[unit], False
+        cased = capitals > _FEWEST_CAPITALS * len(word) and (own < _MOST_CAPITALS * length or length == 1)
         for token in range(first[unit], stop[unit]):
             flag, trait = flags[token], traits[word[token]]
             hyphenated = (flag | flags[token + 1]) & ch.HYPHEN
             acronym = cased and flag & ALL_CAPITALS and not flags[token + 1] & ALL_CAPITALS
-            closed = classes[token] & (lx.STOP | lx.DATE | lx.SPEECH_VERB | lx.CONNECTIVE) and not acronym
-            if closed or flag & ch.DIGIT or (lengths[token] == 1 and not flag & (ch.UPPER | ch.UNSPACED)):
+            closed = classes[token] & (lx.STOP | lx.DATE | lx.NUMBER | lx.SPEECH_VERB | lx.CONNECTIVE) and not acronym
+            closed = closed or (classes[token] & lx.TITLE and flags[token + 1] & ch.PERIOD)
+            inside_name = token > 0 and roles[token - 1] == NAME and flags[token + 1] & ch.UPPER
+            if classes[token] & lx.PARTICLE and inside_name and not (flag | flags[token + 1]) & ch.PUNCTUATION:
+                roles[token] = NAME
+            elif closed or flag & ch.DIGIT or (lengths[token] == 1 and not flag & (ch.UPPER | ch.UNSPACED)):
                 roles[token] = MODIFIER if hyphenated else OUTSIDE
             elif _is_name(flags, classes, trait, token, cased, token == first[unit]):
-                roles[token] = NAME
+                # "Russian" alone is an adjective, though "Russian Federation" is a name.
+                alone = not (flags[token + 1] & ch.UPPER and cased) and (token == 0 or roles[token - 1] != NAME)
+                common = trait[vc.ENDS_PHRASE] < _ADJECTIVE and trait[vc.IN_NOUN_PHRASE] > _NOMINAL
+                roles[token] = MODIFIER if alone and common and not flag & (ALL_CAPITALS | POSSESSIVE) else NAME
             else:
                 verbal = trait[vc.AFTER_VERB_CUE] + trait[vc.BEFORE_OBJECT]
                 cued = token > first[unit] and classes[token - 1] & lx.BEFORE_VERB and verbal > 0.1
@@ -80,7 +91,8 @@ def _roles(flags: Ints, lengths: Ints, classes: Ints, word: Ints, traits: Floats
                 takes_object = takes_object and not flags[token + 1] & ch.PUNCTUATION
                 nominal = trait[vc.IN_NOUN_PHRASE] > max(_NOMINAL, 1.5 * verbal) and verbal < _VERBAL
                 if after_determiner or (nominal and not cued and not takes_object):
-                    roles[token] = NOUN if trait[vc.ENDS_PHRASE] > _HEAD else MODIFIER
+                    heads = trait[vc.ENDS_PHRASE] > _HEAD or flag & POSSESSIVE
+                    roles[token] = NOUN if heads and trait[vc.PREDICATIVE] < _PREDICATE else MODIFIER
                 elif hyphenated:
                     roles[token] = MODIFIER
             after_determiner = classes[token] & lx.DETERMINER > 0 and not flags[token + 1] & ch.PUNCTUATION
@@ -108,6 +120,8 @@ def joined(roles: Ints, flags: Ints, token: int) -> bool:
         return False
     if flags[token] & ch.HYPHEN:
         return True
+    if flags[token - 1] & POSSESSIVE:
+        return False
     # "coach Ann Lee" is two phrases, and "Brazilian coach" is one.
     return not flags[token] & (ch.PUNCTUATION | ch.BLANK_LINE) and (roles[token] != NAME or roles[token - 1] == NAME)
 

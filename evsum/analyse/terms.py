@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import Stemmer
 
-from ..hashing import intern, mix
-from ..jit import Hashes, Ints, kernel
-from ..segment.tokens import Tokens, hash_words
+from ..hashing import HashIndex, intern, mix
+from ..jit import Bools, Hashes, Ints, kernel
+from ..segment.tokens import Tokens, hash_words, tokenize
 
 #: Words and their stems, one pair a slot. A new word overwrites its slot, so the cache never grows past 4 MB.
 _CACHE = np.zeros((1 << 18, 2), np.int64)
@@ -26,6 +26,10 @@ class Terms(NamedTuple):
     of_token: Ints
     first: Ints
     hashes: Hashes
+
+    def among(self, words: str, language: str) -> Bools:
+        """Return whether each term is among those of `words`."""
+        return HashIndex.of(terms_of(tokenize(words), language).hashes).find(self.hashes) >= 0
 
 
 def terms_of(tokens: Tokens, language: str) -> Terms:

@@ -17,7 +17,10 @@ IN_NOUN_PHRASE = 3  # share of its uses that follow a determiner, with only cont
 ENDS_PHRASE = 4  # share that come before a stop word or punctuation
 AFTER_VERB_CUE = 5  # share that follow "to", a modal or a subject pronoun
 BEFORE_OBJECT = 6  # share that come before a determiner or pronoun
-TRAIT_COUNT = 7
+PREDICATIVE = (
+    7  # share that follow "be" or an adverb of degree; all, for a word that ends as participles and adverbs do
+)
+TRAIT_COUNT = 8
 
 
 @dataclass(frozen=True)

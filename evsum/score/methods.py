@@ -9,6 +9,7 @@ import numpy as np
 from ..analyse.analysis import Analysis
 from ..options import Options
 from .paper import paper_method
+from .ranked import ranked
 from .scores import Scores
 
 
@@ -25,6 +26,7 @@ def _lead(analysis: Analysis, options: Options) -> Scores:
 
 
 METHODS = {
+    "ranked": Scorer(ranked, "ef-kpc, then a learned ranker, then the best set of sentences."),
     "lead": Scorer(_lead, "The first sentences: the baseline to beat on news."),
     "centrality": Scorer(partial(paper_method, phrases=False), "The sentences in the most support sets."),
     "kpc": Scorer(paper_method, "KP-Centrality: centrality with key phrases as further passages."),

@@ -14,7 +14,7 @@ _NO_EVENTS = np.zeros((0, 0), np.float32)
 
 def event_filter(analysis: Analysis, options: Options, fit: Floats | None) -> Bools:
     """Keep the units that the no-event class does not clearly win, and never fewer than the summary needs."""
-    if fit is None:
+    if fit is None or not analysis.weights.any():
         return analysis.original
     lead = no_event_lead(fit)
     kept = analysis.original & (lead <= (options.filter_margin or analysis.models.fingerprints.margin))

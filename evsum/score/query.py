@@ -3,16 +3,12 @@
 import numpy as np
 
 from ..analyse.analysis import Analysis
-from ..analyse.terms import terms_of
-from ..hashing import HashIndex
 from ..jit import Doubles, Ints, kernel
-from ..segment.tokens import tokenize
 
 
 def relevance(analysis: Analysis, query: str) -> Doubles:
     """Return the weight of the query's terms in each unit. A term counts for less the more units hold it."""
-    asked = HashIndex.of(terms_of(tokenize(query), analysis.text.language).hashes)
-    weights = np.where(asked.find(analysis.terms.hashes) >= 0, analysis.weights, 0)
+    weights = analysis.weights * analysis.terms.among(query, analysis.text.language)
     return _matches(analysis.terms.of_token, weights, analysis.text.units.first, analysis.text.units.stop)
 
 

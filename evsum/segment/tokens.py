@@ -12,8 +12,10 @@ from . import characters as ch
 
 #: A token of two or more letters, all capitals. Its other flags are those of `characters`.
 ALL_CAPITALS = 1 << 27
+#: A token that ends in "'s".
+POSSESSIVE = 1 << 28
 
-_APOSTROPHE, _DOT, _COMMA, _AMPERSAND, _LINE_FEED, _RETURN = (ord(character) for character in "'.,&\n\r")
+_APOSTROPHE, _DOT, _COMMA, _AMPERSAND, _LINE_FEED, _RETURN, _S = (ord(character) for character in "'.,&\n\rs")
 
 
 class Tokens(NamedTuple):
@@ -92,6 +94,8 @@ def _scan(codes: Ints, table: Ints) -> tuple[Ints, Ints, Ints, Hashes]:
         capitals = head == ch.UPPER and seen & (ch.UPPER | ch.LOWER) == ch.UPPER
         end[count], hashes[count] = position, state
         flags[count] = gap | head | (ALL_CAPITALS if capitals else 0)
+        if position - start[count] > 2 and table[codes[position - 2], 1] == _APOSTROPHE:
+            flags[count] |= POSSESSIVE if table[codes[position - 1], 1] == _S else 0
         count, gap = count + 1, 0
     flags[count] = gap
     return start[:count], end[:count], flags[: count + 1], hashes[:count]

@@ -13,6 +13,7 @@ TRAINERS = {
     "fingerprints": "fingerprints",
     "triggers": "triggers",
     "keyphrases": "key_phrases",
+    "ranker": "ranker",
 }
 
 
@@ -27,6 +28,11 @@ class Job:
     data: Path
     out: Path
     seed: int
+
+    @property
+    def models(self) -> Path | None:
+        """The folder of models to use in place of the shipped ones, if any are there yet."""
+        return self.out if any(self.out.glob("*.npz")) else None
 
     def files(self, *patterns: str) -> list[Path]:
         """Return the files to learn from.

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
+from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from ..jit import Bools, Floats
 from ..network import Network
@@ -14,17 +14,31 @@ _BATCH = 512
 _FEWEST_STEPS = 1000
 
 
-def fit_network(features: Floats, labels: Bools, *, hidden: int, passes: int, seed: int) -> Network:
-    """Fit to `features` (a row a feature) and `labels` (a row an output), with a falling learning rate."""
+def fit_network(
+    features: Floats,
+    labels: Bools | Floats,
+    *,
+    hidden: int,
+    passes: int,
+    seed: int,
+    decay: float = 1e-3,
+    importance: Floats | None = None,
+) -> Network:
+    """Fit to `features` (a row a feature) and `labels` (a row an output), with a falling learning rate.
+
+    For true-or-false labels the network gives log odds, and for numbers their estimates.
+    """
     mean, spread = features.mean(axis=1, dtype=np.float64), features.std(axis=1, dtype=np.float64).clip(min=1e-3)
     rows = np.ascontiguousarray(((features.T - mean) / spread).astype(np.float32))
     targets = labels.T.squeeze()
     passes = max(passes, _FEWEST_STEPS * _BATCH // len(rows) // 3)
-    model = MLPClassifier((hidden,), batch_size=min(_BATCH, len(rows)), alpha=1e-3, random_state=seed, warm_start=True)
+    kind = MLPClassifier if labels.dtype == np.bool_ else MLPRegressor
+    model = kind(hidden_layer_sizes=(hidden,), batch_size=min(_BATCH, len(rows)), alpha=decay, random_state=seed)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         for rate in (3e-3, 1e-3, 2e-4):
-            model.set_params(learning_rate_init=rate, max_iter=passes, n_iter_no_change=passes).fit(rows, targets)
+            model.set_params(learning_rate_init=rate, max_iter=passes, n_iter_no_change=passes, warm_start=True)
+            model.fit(rows, targets, sample_weight=importance)
     # The scaling of the features is folded into the first layer.
     weights = model.coefs_[0].T / spread
     return Network(

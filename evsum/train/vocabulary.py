@@ -1,5 +1,6 @@
 """Counting the traits of words in articles and their summaries."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -19,12 +20,13 @@ _FEWEST_ARTICLES = 3
 #: How many uses' worth of weight the average rare word has in each share, and chance has in the summary odds.
 _SHARE_PRIOR, _ODDS_PRIOR = 2.0, 4.0
 _FOLDS = 5
+_NO_NOUN = re.compile(r"..[^e]ed$|(?:ous|ful|al|nt|[dgte])ly$")
 
 
 def train(job: Job) -> dict[str, ArrayLike]:
     """Count the vocabulary of the job's articles."""
     examples = read_examples(job)
-    vocabulary = count(examples)
+    vocabulary = _count(examples, [_behaviour(example) for example in examples])
     spelling = {
         key: word
         for example in examples
@@ -36,20 +38,22 @@ def train(job: Job) -> dict[str, ArrayLike]:
 
 def held_out(examples: Sequence[Example]) -> Iterator[tuple[Example, vc.Vocabulary]]:
     """Pair each example with a vocabulary that has not seen it, as it would be at run time."""
-    folds = [count([one for at, one in enumerate(examples) if at % _FOLDS != fold]) for fold in range(_FOLDS)]
+    behaviours, folds = [_behaviour(example) for example in examples], []
+    for fold in range(_FOLDS):
+        others = [at for at in range(len(examples)) if at % _FOLDS != fold]
+        folds.append(_count([examples[at] for at in others], [behaviours[at] for at in others]))
     return ((example, folds[at % _FOLDS]) for at, example in enumerate(examples))
 
 
-def count(examples: Sequence[Example]) -> vc.Vocabulary:
-    """Return the vocabulary of `examples`."""
+def _count(examples: Sequence[Example], behaviours: Sequence[Doubles]) -> vc.Vocabulary:
     hashes = np.concatenate([example.text.tokens.hashes for example in examples])
     word, first = intern(hashes)
     known = np.bincount(word) >= _FEWEST_ARTICLES
     # All rare words are counted as one, the last.
     row = np.where(known, known.cumsum() - 1, known.sum())[word]
-    counts = np.concatenate([_behaviour(example) for example in examples])
+    counts = np.concatenate(behaviours)
     totals = np.stack([np.bincount(row, column, known.sum() + 1) for column in counts.T], axis=1)
-    uses = np.column_stack([totals[:, 0], *[totals[:, 1]] * 4])
+    uses = np.column_stack([totals[:, 0], *[totals[:, 1]] * 5])
     traits = np.zeros((len(totals), vc.TRAIT_COUNT), np.float32)
     rare = totals[-1, 2:] / uses[-1].clip(min=1)
     traits[:, vc.CAPITALISED :] = (totals[:, 2:] + _SHARE_PRIOR * rare) / (uses + _SHARE_PRIOR)
@@ -79,6 +83,7 @@ def _behaviour(example: Example) -> Doubles:
         after & lx.STOP > 0,
         before & lx.BEFORE_VERB > 0,
         after & (lx.DETERMINER | lx.PRONOUN) > 0,
+        (before & lx.COPULA > 0) | np.array([bool(_NO_NOUN.search(word)) for word in tokens.spell()])[tokens.word],
     ]
     return np.stack([np.bincount(tokens.word, event, len(tokens.hashes)) for event in events], axis=1)
 

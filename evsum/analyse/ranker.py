@@ -1,0 +1,46 @@
+"""The weights of the learned ranker. `evsum.score.ranked` applies them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..errors import SettingsError
+from ..jit import Floats
+from ..network import Network
+from ..store import ModelFile
+
+TERM_FEATURES, UNIT_FEATURES = 24, 50
+#: Words and word pairs are hashed to this many weights.
+WORDING_SLOTS = 1 << 18
+#: Shares are learned at this many times their size, which gives them a spread near 1.
+SHARE_SCALE = 8
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """Predicts how much of each unit a person's summary would share.
+
+    Attributes:
+        terms: Gives the log odds that the summary has a term, and that it has it twice.
+        wording: A linear model of what a unit's exact words say about it beyond the other features.
+        units: Gives the share of a unit's words, and of its word pairs, that the summary has.
+    """
+
+    terms: Network
+    wording: Floats
+    units: Network
+
+    @classmethod
+    def read(cls, file: ModelFile) -> "Ranker":
+        """Read what `evsum train ranker` wrote."""
+        if file["wording"].shape != (WORDING_SLOTS,):
+            raise SettingsError("invalid_model", f"{file.name}.npz is damaged; run `evsum train {file.name}` again")
+        wording = file["wording"].astype(np.float32) * np.float32(file["wording_step"])
+        return cls(Network.read(file, "terms", TERM_FEATURES), wording, Network.read(file, "units", UNIT_FEATURES))
+
+    def arrays(self) -> dict[str, ArrayLike]:
+        """Return what `read` needs."""
+        step = max(float(np.abs(self.wording).max()), 1e-9) / 127
+        wording = {"wording": np.rint(self.wording / step).astype(np.int8), "wording_step": step}
+        return {**self.terms.arrays("terms"), **wording, **self.units.arrays("units")}

@@ -1,0 +1,141 @@
+"""Training the ranker: a network over terms, a linear model of wording, and a network over units."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+from sklearn.linear_model import Ridge
+
+from ..analyse.analysis import Analysis, analyse
+from ..analyse.models import Models
+from ..analyse.ranker import SHARE_SCALE, WORDING_SLOTS, Ranker
+from ..jit import Bools, Doubles, Floats, Ints
+from ..network import Network
+from ..options import Options
+from ..score import features as ft
+from ..score.paper import paper_method
+from . import Job
+from .articles import Example, read_examples
+from .network import fit_network
+from .vocabulary import held_out
+
+# All set on development data.
+_TERM_HIDDEN, _UNIT_HIDDEN = 24, 48
+_WORDING_DECAY, _UNIT_DECAY = 50.0, 0.1
+#: A unit counts by its length, up to this many words.
+_FULL_WEIGHT_WORDS = 30
+_FOLDS = 4
+
+
+@dataclass(frozen=True)
+class Case:
+    """An article as the ranker sees it, with what its reference summary shares with it.
+
+    Attributes:
+        term_labels: Whether the summary has each term, and whether twice.
+        unit_labels: The share of each unit's words, and of its word pairs, that the summary has.
+    """
+
+    analysis: Analysis
+    centrality: Doubles
+    marks: Floats
+    term_labels: Bools
+    unit_labels: Floats
+
+
+def train(job: Job) -> Mapping[str, ArrayLike]:
+    """Fit the ranker to the job's articles."""
+    return fit_ranker(cases_of(job), job.seed).arrays()
+
+
+def cases_of(job: Job) -> list[Case]:
+    """Analyse the job's articles, each with a vocabulary that has not seen it."""
+    models, options, cases = Models.load(job.models), Options(), []
+    for example, vocabulary in held_out(read_examples(job)):
+        analysis = analyse(example.text, replace(models, vocabulary=vocabulary), options)
+        centrality = paper_method(analysis, options, filtered=True).values
+        cases.append(Case(analysis, centrality, ft.token_marks(analysis), *_labels(example)))
+    return cases
+
+
+def fit_ranker(cases: Sequence[Case], seed: int, without: Sequence[str] = ()) -> Ranker:
+    """Fit a ranker that is blind to the features from the sources named in `without`."""
+    term_rows, unit_rows = ([row for name in without for row in ft.SOURCES[name][level]] for level in range(2))
+    by_case = [ft.term_features(case.analysis, case.centrality, case.marks) for case in cases]
+    labels = np.hstack([case.term_labels for case in cases])
+    terms = _fit_blind(np.hstack(by_case), labels, term_rows, _TERM_HIDDEN, 2, seed)
+    features = np.hstack(
+        [
+            ft.unit_features(case.analysis, case.centrality, case.marks, terms.probabilities(own))
+            for case, own in zip(cases, by_case, strict=True)
+        ]
+    )
+    shares = SHARE_SCALE * np.hstack([case.unit_labels for case in cases])
+    lengths = np.concatenate([case.analysis.text.units.stop - case.analysis.text.units.first for case in cases])
+    importance = (lengths.clip(max=_FULL_WEIGHT_WORDS) / _FULL_WEIGHT_WORDS).astype(np.float32)
+    article = np.repeat(np.arange(len(cases), dtype=np.int32), [len(case.centrality) for case in cases])
+
+    draft = _fit_blind(features, shares, [*unit_rows, ft.WORDING], _UNIT_HIDDEN, 2, seed, importance)
+    errors = shares - draft.outputs(features)
+    # Some summaries copy more than others. That says nothing about which unit is best, so it is taken out.
+    generosity = np.stack([np.bincount(article, row * importance) / np.bincount(article, importance) for row in errors])
+    shares = (shares - generosity[:, article]).astype(np.float32)
+    wording, features[ft.WORDING] = _fit_wording(
+        cases, (errors - generosity[:, article]).sum(axis=0), importance, article
+    )
+    return Ranker(terms, wording, _fit_blind(features, shares, unit_rows, _UNIT_HIDDEN, 6, seed, importance))
+
+
+def _fit_blind(
+    features: Floats,
+    labels: Bools | Floats,
+    unseen: list[int],
+    hidden: int,
+    passes: int,
+    seed: int,
+    importance: Floats | None = None,
+) -> Network:
+    seen = np.delete(np.arange(len(features)), unseen)
+    decay = 1e-3 if importance is None else _UNIT_DECAY
+    network = fit_network(
+        features[seen], labels, hidden=hidden, passes=passes, seed=seed, decay=decay, importance=importance
+    )
+    weights = np.zeros((hidden, len(features) + 1), np.float32)
+    weights[:, [*seen, -1]] = network.hidden
+    return Network(weights, network.output)
+
+
+def _fit_wording(cases: Sequence[Case], errors: Doubles, importance: Floats, article: Ints) -> tuple[Floats, Floats]:
+    """Return the mean of models fitted to folds of the articles, and each unit's score by one that did not see it."""
+    blocks = []
+    for case in cases:
+        slots, starts, weights = ft.wording(case.analysis)
+        blocks.append(
+            sparse.csr_matrix((weights.repeat(np.diff(starts)), slots, starts), (len(weights), WORDING_SLOTS))
+        )
+    cues = sparse.vstack(blocks, "csr")
+    mean, scores = np.zeros(WORDING_SLOTS, np.float32), np.zeros(len(errors), np.float32)
+    for fold in range(_FOLDS):
+        held = article % _FOLDS == fold
+        model = Ridge(_WORDING_DECAY, fit_intercept=False, solver="sparse_cg", max_iter=15)
+        model.fit(cues[~held], errors[~held], importance[~held])
+        scores[held] = model.predict(cues[held])
+        mean += model.coef_ / _FOLDS
+    return mean, scores
+
+
+def _labels(example: Example) -> tuple[Bools, Floats]:
+    stems = example.terms.hashes[example.terms.of_token].tolist()
+    wanted = example.reference_terms.hashes[example.reference_terms.of_token].tolist()
+    words, pairs = Counter(wanted), Counter(pairwise(wanted))
+    uses = np.array([words[stem] for stem in example.terms.hashes.tolist()])
+    units = (stems[first:stop] for first, stop in zip(example.text.units.first, example.text.units.stop, strict=True))
+    shares = [
+        ((Counter(unit) & words).total() / len(unit), (Counter(pairwise(unit)) & pairs).total() / len(unit))
+        for unit in units
+    ]
+    return np.stack([uses > 0, uses > 1]), np.array(shares, np.float32).T

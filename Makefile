@@ -35,6 +35,18 @@ bench: .venv/installed
 	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench]'
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/library.py $(CORPUS)
 
+# The long suites of the worker. Each starts Apache Kafka; see docs/delivery.md.
+.PHONY: faults memory bench-worker
+faults: .venv/installed
+	$(BIN)/pytest -m long --capture=no tests/worker/test_faults.py
+
+memory: .venv/installed
+	$(BIN)/pytest -m long --capture=no tests/worker/test_memory.py
+
+bench-worker: .venv/installed
+	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench]'
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.kafka_worker $(CORPUS)
+
 # Needs uv. The lock files hold names and versions only, so they work with any index.
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \

@@ -9,7 +9,7 @@ from evsum.errors import InputError
 from evsum.read import read_payload
 
 from .envelope import trace_headers, unwrap
-from .records import Incoming, Outgoing, Result, source_headers
+from .records import Incoming, Outgoing, Result, SummaryLabels, source_headers
 
 SAMPLES = files(__package__) / "samples"
 _CONTENT_TYPE = ("content-type", b"application/json")
@@ -54,7 +54,7 @@ class SummaryHandler:
             Outgoing(self._topic, s.item_id.encode() if record.key is None else record.key, s.to_json(), sent)
             for s in summaries
         ]
-        return Result("summarized" if summaries else "no_story", outputs, summaries)
+        return Result("summarized" if summaries else "no_story", outputs, [SummaryLabels.of(s) for s in summaries])
 
     def check(self) -> None:
         for summary in self._summarizer.summarize_many(read_payload((SAMPLES / "01-flood.json").read_bytes())):

@@ -49,12 +49,14 @@ class _NoRepeats(logging.Filter):
 
     def __init__(self) -> None:
         super().__init__()
-        self._quiet_until: dict[tuple[str, int], float] = {}
+        self._quiet_until: dict[tuple[object, ...], float] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
         if not record.name.startswith("kafka"):
             return True
-        statement, now = (record.pathname, record.lineno), time.monotonic()
+        # One statement reports many kinds of error, and a new kind may be the one that names the cause.
+        statement = (record.pathname, record.lineno, *map(type, record.args or ()))
+        now = time.monotonic()
         if now < self._quiet_until.get(statement, now):
             return False
         self._quiet_until[statement] = now + _REPEAT_SECONDS

@@ -60,6 +60,8 @@ class Worker:
                 self.health.beat()
                 try:
                     with closing(self._connect(has_connected)) as session:
+                        # After a failure, connecting proves little: writes may still be refused. It takes progress.
+                        self.health.ready = not has_connected
                         has_connected = True
                         self._work(session, handler, guard)
                 except BrokerError as error:
@@ -79,7 +81,6 @@ class Worker:
         return session
 
     def _work(self, session: Session, handler: Handler, guard: Guard) -> None:
-        self.health.ready = True
         gauges_due = 0.0
         try:
             while not self._stopping:
@@ -109,7 +110,7 @@ class Worker:
         done, left_over = records[: len(results)], records[len(results) :]
         session.commit(done, [output for result in results for output in result.outputs], left_over)
         self._commit_seconds += time.perf_counter() - now
-        self._pause_seconds = _FIRST_PAUSE_SECONDS
+        self._note_progress()
         self.metrics.count_batch(done, results, seconds)
 
     def _update_gauges(self, session: Session, handler: Handler) -> None:
@@ -117,7 +118,12 @@ class Worker:
         lag = session.lag()
         self.metrics.set_lag({partition: behind for partition, behind in (lag or {}).items() if behind is not None})
         if lag is not None and all(behind == 0 for behind in lag.values()):
-            self.metrics.caught_up()
+            self._note_progress()
+
+    def _note_progress(self) -> None:
+        self.health.ready = True
+        self._pause_seconds = _FIRST_PAUSE_SECONDS
+        self.metrics.note_progress()
 
     def _recover(self, error: BrokerError) -> None:
         self.metrics.count_error(error.code)

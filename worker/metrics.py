@@ -84,12 +84,11 @@ class Metrics:
             (self._outcomes, [result.outcome for result in results]),
             (self._dead_letters, [result.reason for result in results if result.reason]),
             (self._out, [summary.outcome for summary in summaries]),
-            (self._events, [event.type for summary in summaries for event in summary.events or ()]),
-            (self._warnings, [warning.code for summary in summaries for warning in summary.warnings]),
+            (self._events, [name for summary in summaries for name in summary.event_types]),
+            (self._warnings, [code for summary in summaries for code in summary.warning_codes]),
         ):
             for value, count in collections.Counter(values).items():
                 metric.labels(value).inc(count)
-        self._progress.set(now)
 
     def set_stage_totals(self, totals: Mapping[str, float]) -> None:
         for stage, total in totals.items():
@@ -104,7 +103,7 @@ class Metrics:
             self._lag.labels(*partition).set(behind)
         self._owned = set(lag)
 
-    def caught_up(self) -> None:
+    def note_progress(self) -> None:
         self._progress.set_to_current_time()
 
     def count_error(self, operation: str) -> None:

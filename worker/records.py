@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, Protocol, Self
 
 from evsum import Summary
 
@@ -51,12 +51,26 @@ class Outgoing:
 
 
 @dataclass(frozen=True, slots=True)
+class SummaryLabels:
+    """What the metrics count of a summary. Keeping whole summaries until the commit costs 40 µs each in collections."""
+
+    outcome: str
+    event_types: tuple[str, ...]
+    warning_codes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, summary: Summary) -> Self:
+        event_types = tuple([event.type for event in summary.events or ()])
+        return cls(summary.outcome, event_types, tuple([warning.code for warning in summary.warnings]))
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """The one outcome of an input, with the records that must be written before it is committed."""
 
     outcome: Outcome
     outputs: Sequence[Outgoing]
-    summaries: Sequence[Summary] = ()
+    summaries: Sequence[SummaryLabels] = ()
     #: Why it is a dead letter.
     reason: str | None = None
 

@@ -61,6 +61,11 @@ def wait_until(condition, what, seconds=PATIENCE_SECONDS):
     return value
 
 
+def plain_login(user, password):
+    module = "org.apache.kafka.common.security.plain.PlainLoginModule"
+    return f'{module} required username="{user}" password="{password}" user_{user}="{password}";'
+
+
 class Node:
     """One process that is both a broker and a controller."""
 
@@ -84,7 +89,8 @@ class Node:
     def wait_until_up(self):
         def is_up():
             log = (self.folder / "log").read_bytes()[self._log_start :]
-            assert self.process.poll() is None, f"the broker exited:\n{log[-4000:].decode(errors='replace')}"
+            errors = [line for line in log.splitlines() if b"ERROR" in line or b"Exception" in line]
+            assert self.process.poll() is None, f"the broker exited; see {self.folder / 'log'}: {errors[:5]}"
             return b"Kafka Server started" in log
 
         wait_until(is_up, "the broker to start")
@@ -94,10 +100,6 @@ class Node:
             self.process.kill()
             self.process.wait()
 
-    def shut_down(self):
-        self.process.terminate()
-        self.process.wait(PATIENCE_SECONDS)
-
 
 class Kafka:
     """A cluster, and the clients that a test needs to look into it. Use it as a context manager.
@@ -106,7 +108,7 @@ class Kafka:
     """
 
     def __init__(self, folder, nodes=1, listeners=None, properties=None, jvm=QUICK_JVM):
-        protocols = {"PLAINTEXT": "PLAINTEXT", **(listeners or {}), "CONTROLLER": "PLAINTEXT"}
+        protocols = {"PLAINTEXT": "PLAINTEXT", **(listeners or {}), "CONTROLLER": "SASL_PLAINTEXT"}
         ports = iter(free_ports(nodes * len(protocols)))
         places = [{name: f"127.0.0.1:{next(ports)}" for name in protocols} for _ in range(nodes)]
         self.addresses = {name: ",".join(place[name] for place in places) for name in protocols}
@@ -119,6 +121,11 @@ class Kafka:
             "listener.security.protocol.map": ",".join(f"{name}:{kind}" for name, kind in protocols.items()),
             "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
             "allow.everyone.if.no.acl.found": "true",
+            # Until the controllers have a quorum only super users are served, so the nodes sign in as one.
+            "super.users": "User:node",
+            "sasl.mechanism.controller.protocol": "PLAIN",
+            "listener.name.controller.sasl.enabled.mechanisms": "PLAIN",
+            "listener.name.controller.plain.sasl.jaas.config": plain_login("node", "node"),
             "log.dirs": "data",
             "auto.create.topics.enable": "false",
             "default.replication.factor": nodes,

@@ -4,9 +4,11 @@ import json
 import os
 import subprocess
 import sys
+import textwrap
 import urllib.error
 import urllib.request
 import uuid
+from pathlib import Path
 
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -18,6 +20,11 @@ TEXT = "A fire destroyed the grain depot. Two workers were injured. Police arres
 
 def article(name, text=TEXT, **fields):
     return json.dumps({"id": str(name), "text": text, **fields}).encode()
+
+
+def patched(code):
+    """Return a command that runs `code`, which plants a fault, and then the worker."""
+    return (sys.executable, "-c", f"{textwrap.dedent(code)}\nfrom evsum_worker.cli import app\napp()")
 
 
 def header(record, name):
@@ -75,9 +82,9 @@ class WorkerProcess:
         self.wait_until(lambda: self.get("/readyz")[0] == 200, "it was ready")
         return self
 
-    def samples(self, name):
+    def samples(self, name=None):
         families = text_string_to_metric_families(self.get("/metrics")[1])
-        return [sample for family in families for sample in family.samples if sample.name == name]
+        return [sample for family in families for sample in family.samples if name in (None, sample.name)]
 
     def metric(self, name, **labels):
         """Return the sum of the samples that have these labels."""
@@ -85,6 +92,11 @@ class WorkerProcess:
 
     def wait_for_messages(self, count):
         self.wait_until(lambda: self.metric("evsum_messages_in_total") >= count, f"{count} messages were handled")
+
+    def peak_megabytes(self):
+        """Return the most memory that the process has had resident. Linux only."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
     def exit_status(self):
         return self.process.wait(PATIENCE_SECONDS)

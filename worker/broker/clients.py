@@ -91,16 +91,11 @@ class Cluster:
             enable_auto_commit=False,
             auto_offset_reset="earliest",
             isolation_level="read_committed",
-            # These two bound the memory of a poll. A larger record still comes, alone.
-            fetch_max_bytes=2 * 1024 * 1024,
-            # A poll should take all that was fetched. A partition with records left over is kept out of the next
-            # fetch, which then waits on the idle partitions while the busy one starves.
-            max_poll_records=10_000,
             **config,
         )
 
     def client(self, kind: Any, **config: Any) -> Any:
-        """Connect a client of the given class.
+        """Connect a client of a class. The operator's options win over the defaults here, but not over `config`.
 
         Raises:
             BrokerError: No broker answered.
@@ -117,10 +112,12 @@ class Cluster:
             "reconnect_backoff_max_ms": 1000,
             # New partitions are noticed this soon; the default is five minutes.
             "metadata_max_age_ms": 30_000,
+            # The default is 50 MB. A larger record still comes, alone.
+            "fetch_max_bytes": 2 * 1024 * 1024,
             "allow_auto_create_topics": False,
             "metrics_enabled": False,
         }
-        chosen = common | config | self.options | security_config(settings)
+        chosen = common | self.options | config | security_config(settings)
         networks = []
 
         def network(**network_config: Any) -> Any:

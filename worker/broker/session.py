@@ -1,10 +1,8 @@
 """One stretch of membership in the consumer group: poll, then write and commit, until anything fails."""
 
-import heapq
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
-from operator import attrgetter
 from typing import Any
 
 import structlog
@@ -15,6 +13,7 @@ from kafka.structs import MemberState
 from ..records import Incoming, Outgoing, Partition
 from ..settings import WorkerSettings
 from .clients import BrokerError, Cluster, close_client, kafka_errors, within
+from .intake import Intake
 from .topics import prepare_topics
 from .writer import make_producer, send_all
 
@@ -47,6 +46,7 @@ class Session:
             write=[settings.output_topic, settings.dead_letter_topic],
             keep_all=True,
         )
+        self._intake = Intake(cluster.options.get("max_poll_records"))
         session_ms = round(settings.session_timeout_seconds * 1000)
         with ExitStack() as clients:
             self._producer = make_producer(cluster, self.limits, transactional_id)
@@ -56,9 +56,10 @@ class Session:
                 within(cluster.timeout_seconds, "produce", self._producer.init_transactions)
             self._consumer = cluster.consumer(
                 group_id=settings.group_id,
+                value_deserializer=self._intake,
                 partition_assignment_strategy=[RoundRobinPartitionAssignor],
                 session_timeout_ms=session_ms,
-                heartbeat_interval_ms=min(1000, session_ms // 4),
+                heartbeat_interval_ms=cluster.options.get("heartbeat_interval_ms", min(1000, session_ms // 4)),
                 # The stall time-out ends the process first, so slow work alone never costs the membership.
                 max_poll_interval_ms=max(round(settings.stall_timeout_seconds * 2500), session_ms),
             )
@@ -78,7 +79,7 @@ class Session:
             BrokerError: Kafka failed, or the group has not let this worker in for too long.
         """
         with kafka_errors("consume"):
-            polled = self._consumer.poll(_POLL_MS)
+            polled = self._intake.poll(self._consumer, _POLL_MS)
             # Taken now, so that a commit is fenced if the partitions move while their records are being handled.
             member = self._consumer.group_metadata()
             now = time.monotonic()
@@ -99,8 +100,7 @@ class Session:
                 self._resume_from_committed()
                 self._member = member
                 return []
-            # By time and not by partition, so that a batch which is cut short starves no partition.
-            return list(heapq.merge(*polled.values(), key=attrgetter("timestamp")))
+            return polled
 
     def commit(self, done: Sequence[Incoming], outputs: Sequence[Outgoing], left_over: Sequence[Incoming]) -> None:
         """Write `outputs`, check that each is acknowledged, and only then commit the offsets of `done`.
@@ -113,10 +113,8 @@ class Session:
         last = {(record.topic, record.partition): record.offset for record in done}
         offsets = {TopicPartition(*partition): OffsetAndMetadata(at + 1, "", -1) for partition, at in last.items()}
         within(self._cluster.timeout_seconds, "commit", lambda: self._write_then_commit(outputs, offsets))
-        first = {(record.topic, record.partition): record.offset for record in reversed(left_over)}
         with kafka_errors("consume"):
-            for partition, offset in first.items():
-                self._consumer.seek(TopicPartition(*partition), offset)
+            self._intake.put_back(self._consumer, left_over, kept=len(done))
 
     def lag(self) -> dict[Partition, int | None] | None:
         """Return how many offsets each owned partition is behind: None before its first fetch, or in a rebalance."""

@@ -1,6 +1,6 @@
 """Writing records, with every acknowledgement checked."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from kafka import KafkaProducer
@@ -26,8 +26,9 @@ def make_producer(cluster: Cluster, limits: Mapping[str, int], transactional_id:
         delivery_timeout_ms=cluster.timeout_ms,
         max_block_ms=cluster.timeout_ms,
         max_request_size=MAX_RECORD_BYTES,
-        batch_size=min(_BATCH_BYTES, *limits.values()),
-        linger_ms=_LINGER_MS,
+        # A batch over its topic's limit is refused, and kafka-python's flush then fails even if it splits the batch.
+        batch_size=min(cluster.options.get("batch_size", _BATCH_BYTES), *limits.values()),
+        linger_ms=cluster.options.get("linger_ms", _LINGER_MS),
     )
 
 
@@ -37,9 +38,7 @@ def send_all(producer: Any, records: Iterable[Outgoing]) -> None:
     producer.flush()
     # A flush returns normally after sends have failed.
     for topic, future in futures:
-        if not future.is_done:  # Its batch was split and is on its way again.
-            future.get()
-        if future.failed():
+        if not future.succeeded():
             raise BrokerError("produce", f"cannot write to {topic}: {future.exception}")
 
 
@@ -64,8 +63,7 @@ class Writer:
         Raises:
             BrokerError: A record was not acknowledged.
         """
-        records: Sequence[Outgoing] = self._waiting
-        self._waiting, self._waiting_bytes = [], 0
+        records, self._waiting, self._waiting_bytes = self._waiting, [], 0
         within(self._timeout_seconds, "produce", lambda: send_all(self._producer, records))
 
     def close(self) -> None:

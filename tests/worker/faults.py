@@ -1,0 +1,247 @@
+"""The fault suite: load, faults at seeded moments, and a ledger that balances inputs against outcomes.
+
+A feature with inputs of its own passes `run_faults` another `traffic`, and checks the topics afterwards.
+"""
+
+import itertools
+import random
+import signal
+import threading
+import time
+from collections import Counter, defaultdict
+from contextlib import closing
+from dataclasses import dataclass
+
+from kafka import TopicPartition
+
+from .apache_kafka import PATIENCE_SECONDS, wait_until
+from .pipeline import WORKER, article, header
+
+SESSION_SECONDS = 3
+DELIVERY_SECONDS = 5
+#: The size limit of the output and dead-letter topics, which some of the traffic is over.
+LIMIT_BYTES = 100_000
+_TRICKLE = 10
+_TRICKLE_SECONDS = 0.25
+
+
+def mixed_traffic(seed):
+    """Yield `send` arguments without end. A key's first word names the outcome that its record must have."""
+    chance = random.Random(seed)
+    kinds = {
+        "summarized": (940, article),
+        "tombstone": (20, lambda _: None),
+        "invalid_json": (36, lambda number: article(number)[:-2]),
+        "invalid_json oversized": (2, lambda number: article(number, "x" * LIMIT_BYTES)[:-2]),
+        "output_too_large": (2, lambda number: article(number, metadata={"padding": "x" * LIMIT_BYTES})),
+    }
+    for number in itertools.count():
+        # Each kind comes first once, so that even the shortest run has all of them.
+        (drawn,) = chance.choices(list(kinds), [weight for weight, _ in kinds.values()])
+        kind = list(kinds)[number] if number < len(kinds) else drawn
+        yield {"key": f"{kind} {number}".encode(), "value": kinds[kind][1](number)}
+
+
+@dataclass
+class Ledger:
+    """How the outcomes of `mixed_traffic` that a reader of committed records sees compare with the input topic."""
+
+    inputs: int
+    lost: int
+    #: Inputs whose outcome was written more than once.
+    repeated: int
+    #: Inputs with the wrong outcome or with copies that differ, and outcomes of no input.
+    wrong: int
+
+
+def balance(pipeline):
+    kafka = pipeline.kafka
+    expected = {(record.partition, record.offset): record.key for record in kafka.scan(pipeline.input)}
+    copies = defaultdict(list)
+    for topic in (pipeline.output, pipeline.dead_letters):
+        for record in kafka.scan(topic):
+            source = int(header(record, "evsum-source-partition")), int(header(record, "evsum-source-offset"))
+            copies[source].append((record.key, _outcome(record), hash(record.value)))
+    wrong = sum(
+        len(set(found)) > 1 or found[0][0] != expected.get(source) or found[0][1] != found[0][0].split()[0].decode()
+        for source, found in copies.items()
+    )
+    repeated = sum(len(found) > 1 for found in copies.values())
+    return Ledger(len(expected), len(expected.keys() - copies.keys()), repeated, wrong)
+
+
+def _outcome(record):
+    if record.value is None:
+        return "tombstone"
+    if record.value.startswith(b'{"schema_version"'):
+        return "summarized" if b'"source_id":"%s"' % record.key.split()[-1] in record.value else "another's summary"
+    return header(record, "evsum-reason")
+
+
+class Load:
+    """A steady trickle of input, and surges on demand. The input topic is the truth, so a failed send does no harm."""
+
+    def __init__(self, pipeline, traffic):
+        self._topic, self._traffic = pipeline.input, traffic
+        self._producer = pipeline.kafka.producer(
+            linger_ms=50, batch_size=200_000, metadata_max_age_ms=1000, request_timeout_ms=5000
+        )
+        self._lock, self._ended = threading.Lock(), threading.Event()
+        self._thread = threading.Thread(target=self._trickle)
+        self._thread.start()
+
+    def surge(self, count):
+        with self._lock:
+            for record in itertools.islice(self._traffic, count):
+                self._producer.send(self._topic, **record)
+
+    def _trickle(self):
+        while not self._ended.wait(_TRICKLE_SECONDS):
+            self.surge(_TRICKLE)
+
+    def close(self):
+        self._ended.set()
+        self._thread.join()
+        self._producer.close(PATIENCE_SECONDS)
+
+
+class Scene:
+    """The running workers and the cluster, with one method for each fault."""
+
+    def __init__(self, pipeline, chance, command, settings):
+        self.pipeline, self.kafka, self.chance = pipeline, pipeline.kafka, chance
+        self._command = command
+        self._settings = {
+            "session_timeout_seconds": SESSION_SECONDS,
+            "delivery_timeout_seconds": DELIVERY_SECONDS,
+            "kafka_options": "metadata_max_age_ms=1000",
+            **settings,
+        }
+        self.workers = []
+        self._start()
+        self._start()
+
+    def _start(self):
+        self.workers.append(self.pipeline.start(self._command, **self._settings))
+        return self.workers[-1]
+
+    def _errors(self):
+        return sum(len(worker.logs("kafka_error")) for worker in self.workers)
+
+    def wait_until_working(self, worker):
+        handled = worker.metric("evsum_messages_in_total")
+        worker.wait_for_messages(handled + 1)
+
+    def kill(self, victim):
+        victim.kill()
+        self.workers.remove(victim)
+        self._start()
+
+    def zombie(self, victim):
+        """Freeze a worker until another has taken its partitions and moved on, then let it finish what it was doing."""
+        (other,) = (worker for worker in self.workers if worker is not victim)
+        rebalances = len(other.logs("partitions_assigned"))
+        victim.process.send_signal(signal.SIGSTOP)
+        time.sleep(SESSION_SECONDS)
+        other.wait_until(lambda: len(other.logs("partitions_assigned")) > rebalances, "it took the partitions")
+        self.wait_until_working(other)
+        victim.process.send_signal(signal.SIGCONT)
+
+    def join_and_leave(self, victim):
+        self._start().wait_for_log("partitions_assigned")
+        self.workers.remove(victim)
+        assert victim.stop() == 0, victim.output
+
+    def add_partition(self, _victim):
+        topic = self.pipeline.input
+        count = len(self.kafka.ask(lambda admin: admin.describe_topics([topic]))[0]["partitions"])
+        self.kafka.ask(lambda admin: admin.create_partitions({topic: count + 1}, raise_errors=False))
+
+    def restart_brokers(self, _victim):
+        self._restart(self.kafka.nodes)
+
+    def lose_leader(self, _victim):
+        """Kill the leader of a partition of input, output, offsets or transactions, and work on without it."""
+        topics = [self.pipeline.input, self.pipeline.output, "__consumer_offsets", "__transaction_state"]
+        leaders = [partition["leader_id"] for partition in self._partitions(topics)]
+        self._restart([self.kafka.nodes[self.chance.choice(leaders)]], meanwhile=self._wait_for_work)
+
+    def refuse_writes(self, _victim):
+        errors = self._errors()
+        with self.kafka.denying("WRITE", self.pipeline.output):
+            wait_until(lambda: self._errors() > errors + 2, "writes to be refused")
+
+    def shrink_size_limit(self, _victim):
+        """Make every summary too large for a while. That is the topic's fault, so none may become a dead letter."""
+        errors = self._errors()
+        self.kafka.configure_topic(self.pipeline.output, "max.message.bytes", 300)
+        wait_until(lambda: self._errors() > errors + 2, "writes to be refused")
+        self.kafka.configure_topic(self.pipeline.output, "max.message.bytes", LIMIT_BYTES)
+
+    def _wait_for_work(self):
+        time.sleep(1)  # What was acknowledged just before the fault is no proof.
+        self.wait_until_working(self.chance.choice(self.workers))
+
+    def _partitions(self, topics):
+        described = self.kafka.ask(lambda admin: admin.describe_topics(topics))
+        return [partition for topic in described for partition in topic["partitions"]]
+
+    def _restart(self, nodes, meanwhile=lambda: None):
+        for node in nodes:
+            node.kill()
+        meanwhile()
+        for node in nodes:
+            node.start()
+        for node in nodes:
+            node.wait_until_up()
+        wait_until(lambda: all(len(p["isr_nodes"]) == len(p["replica_nodes"]) for p in self._partitions(None)), "ISRs")
+
+    def drain_and_stop(self):
+        """Wait until all input is committed, and check that every worker then stops cleanly."""
+        with self.kafka.consumer() as consumer:
+            topic = self.pipeline.input
+            partitions = [TopicPartition(topic, number) for number in consumer.partitions_for_topic(topic)]
+            total = sum(consumer.end_offsets(partitions).values())
+        wait_until(lambda: time.sleep(0.3) or self.pipeline.committed() >= total, "all input to be committed")
+        for worker in self.workers:
+            assert worker.stop() == 0, worker.output
+
+
+#: Every fault. Killing a leader needs three nodes; the others work on one.
+FAULTS = (
+    Scene.kill,
+    Scene.zombie,
+    Scene.join_and_leave,
+    Scene.add_partition,
+    Scene.restart_brokers,
+    Scene.lose_leader,
+    Scene.refuse_writes,
+    Scene.shrink_size_limit,
+)
+
+
+def run_faults(pipeline, faults, *, messages, seed, traffic=mixed_traffic, command=WORKER, **settings):
+    """Put two workers through `faults` in a seeded order, under at least `messages` inputs, until all are committed.
+
+    Returns:
+        How often each fault was injected, by name.
+    """
+    chance = random.Random(seed)
+    pipeline.kafka.create_topics(pipeline.input, partitions=4)
+    pipeline.kafka.create_topics(pipeline.output, pipeline.dead_letters, config={"max.message.bytes": str(LIMIT_BYTES)})
+    scene = Scene(pipeline, chance, command, settings)
+    surge = -(-messages // len(faults))
+    with closing(Load(pipeline, traffic(seed))) as load:
+        for fault in chance.sample(faults, len(faults)):
+            for worker in scene.workers:
+                scene.wait_until_working(worker)
+            victim = chance.choice(scene.workers)
+            # The surge goes on arriving while the fault strikes, so the victim is somewhere inside a batch.
+            surging = threading.Thread(target=load.surge, args=[surge])
+            surging.start()
+            scene.wait_until_working(victim)
+            time.sleep(chance.uniform(0, 0.1))
+            fault(scene, victim)
+            surging.join()
+    scene.drain_and_stop()
+    return Counter(fault.__name__ for fault in faults)

@@ -30,7 +30,7 @@ def compose(analysis: Analysis, selection: Selection, options: Options) -> Field
     fields: Fields = {
         "outcome": "no_content" if not text.units.size else "ok" if len(chosen) == options.sentences else "short",
         "language": text.language,
-        "summary": _for_reading(text, sentences),
+        "summary": _for_reading(text, chosen),
         "sentences": sentences,
         "events": _events(analysis),
         "key_phrases": _key_phrases(analysis),
@@ -47,11 +47,11 @@ def compose(analysis: Analysis, selection: Selection, options: Options) -> Field
 
 
 def _sentence(text: Text, unit: int, rank: int, selection: Selection, mentions: "_Mentions | None") -> Fields:
-    document = text.document
-    char_start, char_end = text.units.char_start.item(unit), text.units.char_end.item(unit)
-    start, end, speaker = _timing(text, unit)
+    document, origin = text.document, text.speech.origin if text.speech else 0
+    char_start, char_end = origin + text.units.char_start.item(unit), origin + text.units.char_end.item(unit)
+    start, end = timing(text, unit, unit + 1)
     return {
-        "text": document.text[char_start:char_end],
+        "text": text.unit_text(unit),
         "index": unit,
         "rank": rank,
         "score": round(selection.scores.item(unit), 4),
@@ -59,7 +59,7 @@ def _sentence(text: Text, unit: int, rank: int, selection: Selection, mentions: 
         "char_end": char_end if document.verbatim else None,
         "start": start,
         "end": end,
-        "speaker": speaker,
+        "speaker": text.speech and text.speech.speaker[unit],
         "events": None
         if mentions is None
         else [
@@ -105,7 +105,7 @@ def _events(analysis: Analysis) -> list[Fields] | None:
                 "evidence": {
                     "text": analysis.text.unit_text(unit),
                     "index": unit,
-                    "start": _timing(analysis.text, unit)[0],
+                    "start": timing(analysis.text, unit, unit + 1)[0],
                 },
             }
         )
@@ -131,22 +131,23 @@ def _spelling(text: Text, first: int, stop: int) -> str:
     return text.document.text[text.tokens.start.item(first) : text.tokens.end.item(stop - 1)]
 
 
-def _timing(text: Text, unit: int) -> tuple[float | None, float | None, str | None]:
-    """When a unit starts and ends, and who speaks it."""
+def timing(text: Text, first: int, stop: int) -> tuple[float | None, float | None]:
+    """Return when the units `first:stop` start and end."""
     if (timeline := text.document.timeline) is None:
-        return None, None, None
-    first, last = timeline.piece_at(text.tokens.start[[text.units.first[unit], text.units.stop[unit] - 1]]).tolist()
-    starts = [time for time in timeline.start[first : last + 1].tolist() if not math.isnan(time)]
-    ends = [time for time in timeline.end[first : last + 1].tolist() if not math.isnan(time)]
-    return min(starts, default=None), max(ends, default=None), timeline.speaker[first]
+        return None, None
+    start, offset = text.tokens.start, timeline.offset
+    low = max(int(offset.searchsorted(start[text.units.first.item(first)], "right")) - 1, 0)
+    high = max(int(offset.searchsorted(start[text.units.stop.item(stop - 1) - 1], "right")), 1)
+    began, ended = float(np.fmin.reduce(timeline.start[low:high])), float(np.fmax.reduce(timeline.end[low:high]))
+    return None if math.isnan(began) else began, None if math.isnan(ended) else ended
 
 
-def _for_reading(text: Text, sentences: list[Fields]) -> str:
-    """Join the sentences on one line, giving a capital and a full stop to those that lack them."""
+def _for_reading(text: Text, chosen: list[int]) -> str:
+    """Join the units on one line, giving a capital and a full stop to those that lack them."""
     joined = ""
-    for sentence in sentences:
-        words, form = " ".join(sentence["text"].split()), text.units.form.item(sentence["index"])
-        if form & un.INFERRED:
+    for unit in sorted(chosen):
+        words, form = text.unit_line(unit), text.units.form.item(unit)
+        if form & un.INFERRED or (text.speech and words[:2].islower()):
             words = words[0].upper() + words[1:]
         if not form & un.TERMINATED and (form & un.INFERRED or words[-1].isalnum()):
             words = words.rstrip(",;: ") + "."
@@ -164,6 +165,8 @@ def _warnings(text: Text, selection: Selection, options: Options) -> list[Fields
         warnings.append(
             {"code": "inferred_units", "message": "the text lacks punctuation, so unit bounds are inferred"}
         )
+    if text.speech and text.speech.loops:
+        warnings.append({"code": "loops_removed", "message": f"runs of repeated words removed: {text.speech.loops}"})
     if selection.query_missed:
         warnings.append({"code": "query_not_found", "message": "no sentence has a word of the query"})
     return warnings

@@ -36,3 +36,8 @@ def kernel(function: F) -> F:
 def vector_kernel(function: F) -> F:
     """Like `kernel`, but sums of floats may be reordered, which lets them use SIMD."""
     return _compile(function, fastmath={"reassoc", "contract", "nsz"})
+
+
+def exact_kernel(function: F) -> F:
+    """Like `kernel`, with fused multiply-adds. Sums keep their order, so an item scores the same in any batch."""
+    return _compile(function, fastmath={"contract"})

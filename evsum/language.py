@@ -12,9 +12,9 @@ from .segment.tokens import Tokens
 ENGLISH, UNDETERMINED = "en", "und"
 
 #: About 45% of English tokens are on its stop list, and under 12% in other languages of the Latin script.
-_MIN_STOP_SHARE = 0.15
+MIN_STOP_SHARE = 0.15
 #: Headlines and briefs can be English with hardly a stop word.
-_MIN_TOKENS = 25
+MIN_TOKENS = 25
 _SAMPLE = 400
 _NO_LANGUAGE = (UNDETERMINED, "mul", "mis", "zxx", "unk", "nan", "xx")
 _LONGEST_NAME = 60
@@ -51,4 +51,4 @@ def language_of(tokens: Tokens, stated: str | None) -> str:
     if 2 * np.count_nonzero(initials > 0x7F) > len(initials):
         return UNDETERMINED
     stop_words = np.count_nonzero(lx.lexicon(ENGLISH).classify(tokens)[:_SAMPLE] & lx.STOP)
-    return ENGLISH if len(initials) < _MIN_TOKENS or stop_words >= _MIN_STOP_SHARE * len(initials) else UNDETERMINED
+    return ENGLISH if len(initials) < MIN_TOKENS or stop_words >= MIN_STOP_SHARE * len(initials) else UNDETERMINED

@@ -11,7 +11,7 @@ from .validation import AnyCase, describe
 Method = Annotated[Literal["ranked", "lead", "centrality", "kpc", "ee-kpc", "ef-kpc", "ce-kpc"], AnyCase]
 Distance = Annotated[Literal["cosine", "frac133"], AnyCase]
 Tagger = Annotated[Literal["triggers", "fingerprints"], AnyCase]
-Kind = Annotated[Literal["article", "transcript"], AnyCase]
+Kind = Annotated[Literal["article", "transcript", "broadcast"], AnyCase]
 SentenceCount = Annotated[int, Field(ge=1, le=1000)]
 WordBudget = Annotated[int, Field(ge=1)]
 Query = Annotated[str, Field(max_length=2000)]
@@ -37,6 +37,12 @@ class Options(BaseModel):
         "1 is the paper's rule; the model's own keeps about 95% of units.",
     )
     tagger: Tagger = Field("triggers", description="What finds events: the trigger tagger or the paper's fingerprints.")
+    max_story_seconds: float = Field(600, ge=30, le=3600, description="A story of a broadcast ends at this length.")
+    provisional: bool = Field(True, description="Publish summaries of a live story while it runs.")
+    first_revision_seconds: float = Field(
+        30, ge=1, le=3600, description="The air time within which a live story gets its first summary."
+    )
+    revision_seconds: float = Field(60, ge=1, le=3600, description="The air time between a live story's summaries.")
     explain: bool = Field(False, description="Add every unit of the text, with its score, as `units`.")
     models: Path | None = Field(
         None, description="A folder from `evsum train`. Its models replace the shipped ones of the same name."

@@ -39,7 +39,10 @@ class Selection:
 
 def select(analysis: Analysis, scores: Scores, options: Options) -> Selection:
     """Take the best units that fit. Ties go to the earlier unit."""
-    values, kept, worth, missed = _scaled(scores.values), scores.kept, scores.worth, False
+    values, kept, worth, missed = scores.values, scores.kept, scores.worth, False
+    if speech := analysis.text.speech:
+        values, worth = values * speech.clarity, worth and worth._replace(units=worth.units * speech.clarity)
+    values = _scaled(values)
     if options.query:
         matches = _scaled(relevance(analysis, options.query))
         if not (missed := not matches.any()):

@@ -1,31 +1,31 @@
 """The pipeline, from a message to its summary."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from time import perf_counter
 from typing import Any
 
-from .analyse.analysis import analyse
+import numpy as np
+from pydantic_core import to_json as to_plain_json
+
 from .analyse.models import Models
-from .compose import compose
+from .broadcast import Stream, Update
+from .broadcast.programme import Programme
 from .document import Document
 from .errors import InputError
 from .limits import check_size
-from .message import Message
+from .message import Message, Notice
 from .options import Options
-from .read import read_payload, to_message
-from .score.methods import METHODS
+from .pipeline import STAGES, Input, Pipeline, digest, to_messages
 from .segment.text import segment
-from .select import select
 from .summary import Summary
 
-#: Plain text, a payload as Kafka or a file would hold it, a message's fields, or a message.
-Input = str | bytes | Mapping[str, Any] | Message
-
-STAGES = ("segment", "analyse", "score", "select", "compose")
+#: Timed input of no stated kind is tried as a broadcast when it lasts longer than this.
+_PROGRAMME_SECONDS = 600
+_NO_STORY = Notice(code="no_story", message="the broadcast holds only advertisements and chatter")
 
 _SAMPLE = "LEEDS (AP) - A storm killed two people. Police arrested a driver.\nThe road is shut. It opens at noon."
+_SPEECH = "a storm um killed two people in leeds on friday and police have arrested a driver the road is shut "
 
 
 class Summarizer:
@@ -46,13 +46,13 @@ class Summarizer:
 
     def __init__(self, **options: Any) -> None:
         self.options = Options().replace(**options)
-        self._models = Models.load(self.options.models)
         self.stage_seconds = dict.fromkeys(STAGES, 0.0)
+        self._pipeline = Pipeline(Models.load(self.options.models), self.options, self.stage_seconds)
 
     @property
     def model_version(self) -> str:
         """The release and a digest of the models in use."""
-        return self._models.version
+        return self._pipeline.models.version
 
     def summarize(self, item: Input, /, **options: Any) -> Summary:
         """Summarize one article or transcript. `options` apply to this call alone.
@@ -68,44 +68,51 @@ class Summarizer:
     def summarize_many(self, items: Iterable[Input], /, **options: Any) -> Iterator[Summary]:
         """Yield the summaries of `items` in order, reading them one at a time.
 
+        A broadcast gives one a story. Chunks with a `stream_id` are assembled, and their feeds end with `items`.
+
         Raises:
             InputError: An input cannot be read or is over a limit.
         """
-        settings = self.options.replace(**options) if options else self.options
-        models = self._models if settings.models == self.options.models else Models.load(settings.models)
+        pipeline = self._pipeline_with(options)
+        streams: dict[str, Stream] = {}
         for item in [items] if isinstance(items, str | bytes | Mapping | Message) else items:
-            for message in _messages(item):
-                yield self._summarize(message, models, settings)
+            for message in to_messages(item):
+                if message.stream_id is None:
+                    yield from _process(message, pipeline).summaries
+                else:
+                    yield from streams.setdefault(message.stream_id, Stream(pipeline)).feed(message).summaries
+        for stream in streams.values():
+            yield from stream.close().summaries
+
+    def process(self, message: Message) -> Update:
+        """Summarize one whole message, and count what a broadcast held beside its stories.
+
+        Raises:
+            InputError: The message is over a limit.
+        """
+        return _process(message, self._pipeline)
+
+    def stream(self, state: bytes | None = None) -> Stream:
+        """Start a live feed, or go on with the one whose `Stream.dump` gave `state`.
+
+        Raises:
+            InputError: `state` is not such a dump.
+        """
+        return Stream(self._pipeline, state)
 
     def warm_up(self) -> None:
         """Load or compile the code that messages need, so that the first of them does not wait for it."""
         self.summarize(b'{"text": "%s"}' % _SAMPLE.replace("\n", "\\n").encode(), query="storm", max_words=50)
+        self.summarize(_SPEECH * 8)
+        self.stream().feed({"stream_id": "", "final": True, "segments": [{"text": _SPEECH, "start": 0, "end": 5}]})
         self.stage_seconds.update(dict.fromkeys(STAGES, 0.0))
 
-    def _summarize(self, message: Message, models: Models, options: Options) -> Summary:
-        if message.options is not None:
-            options = options.replace(**message.options.model_dump(exclude_none=True))
-        clock = [perf_counter()]
-        document = Document.of(message) if message.pub_status == "usable" else Document("")
-        check_size(len(document.text))
-        timed = message.words or message.segments
-        kind = message.kind or options.kind or ("transcript" if timed else "article")
-        text = segment(document, message.language or options.language, spoken=kind != "article")
-        clock.append(perf_counter())
-        year = message.published_at.year if message.published_at else None
-        analysis = analyse(text, models, options, message.title, year)
-        clock.append(perf_counter())
-        scores = METHODS[options.method].score(analysis, options)
-        clock.append(perf_counter())
-        selection = select(analysis, scores, options)
-        clock.append(perf_counter())
-        fields = compose(analysis, selection, options)
-        fields |= _identity(message, options, models.version) | _condition(message, fields)
-        summary = Summary.model_validate(fields | {"kind": kind})
-        clock.append(perf_counter())
-        for stage, began, ended in zip(STAGES, clock, clock[1:], strict=False):
-            self.stage_seconds[stage] += ended - began
-        return summary
+    def _pipeline_with(self, changes: dict[str, Any]) -> Pipeline:
+        if not changes:
+            return self._pipeline
+        options = self.options.replace(**changes)
+        models = self._pipeline.models if options.models == self.options.models else Models.load(options.models)
+        return Pipeline(models, options, self.stage_seconds)
 
 
 def summarize(item: Input, /, **options: Any) -> Summary:
@@ -122,43 +129,49 @@ def _shared() -> Summarizer:
     return Summarizer()
 
 
-def _messages(item: Input) -> list[Message]:
-    if isinstance(item, Message):
-        return [item]
-    if isinstance(item, bytes):
-        return read_payload(item)
-    return [to_message({"text": item} if isinstance(item, str) else item)]
+def _process(message: Message, pipeline: Pipeline) -> Update:
+    began, pipeline = perf_counter(), pipeline.tuned_for(message)
+    document = Document.of(message) if message.pub_status == "usable" else Document("")
+    check_size(len(document.text))
+    source_id, content = _names(message, document)
+    stated = message.kind or pipeline.options.kind
+    kind = stated or ("transcript" if message.words or message.segments else "article")
+    pipeline.stage_seconds["segment"] += perf_counter() - began
+    update = Update()
+    if kind == "broadcast" or (stated is None and _duration(document) > _PROGRAMME_SECONDS):
+        programme = Programme(document, message, pipeline)
+        # One story is just a transcript, unless the sender says otherwise.
+        if stated or sum(span.kind == "story" for span in programme.spans) > 1:
+            update = programme.summarize_all(source_id, digest(content).encode())
+            if update.summaries:
+                return update
+            document = Document("")
+    began = perf_counter()
+    language = message.language or pipeline.options.language
+    text = segment(document, language, spoken=kind != "article", model=pipeline.models.units)
+    pipeline.stage_seconds["segment"] += perf_counter() - began
+    identity = {"id": pipeline.message_id(content), "item_id": source_id, "source_id": source_id, "kind": kind}
+    update.summaries.append(
+        pipeline.summarize(text, message, identity | ({"warnings": [_NO_STORY]} if update.counts else {}))
+    )
+    return update
 
 
-def _identity(message: Message, options: Options, model_version: str) -> dict[str, Any]:
-    """The fields that say what was summarized, and how."""
+def _names(message: Message, document: Document) -> tuple[str, bytes]:
+    """The item's id, and bytes that stand for all of the message."""
     to_json = message.__pydantic_serializer__.to_json
-    source_id = message.id or _digest(to_json(message, include={"title", "text", "segments", "words"}))
-    settings = options.__pydantic_serializer__.to_json(options, exclude={"models"})
-    return {
-        "id": _digest(to_json(message) + settings + model_version.encode()),
-        "item_id": source_id,
-        "source_id": source_id,
-        "revision": message.version,
-        "final": True,
-        "title": message.title,
-        "published_at": message.published_at,
-        "method": options.method,
-        "model_version": model_version,
-        "story": None,
-        "source": message.reading.source,
-        "metadata": message.metadata or {},
-    }
+    timed = b""
+    if message.words or message.segments:
+        # Hashing arrays costs a tenth of writing thousands of words as JSON.
+        timed = document.text.encode()
+        if timeline := document.timeline:
+            timed += b"".join(column.tobytes() for column in timeline[:-1]) + to_plain_json(timeline.speaker.tolist())
+        timed = digest(timed).encode()
+    source_id = message.id or digest(to_json(message, include={"title", "text"}) + timed)
+    return source_id, to_json(message, exclude={"words", "segments"}) + timed
 
 
-def _condition(message: Message, fields: dict[str, Any]) -> dict[str, Any]:
-    """The fields that the item's status and its reader overrule."""
-    if message.pub_status != "usable":
-        notice = {"code": message.pub_status, "message": f"the item is {message.pub_status}: take it down"}
-        return {"outcome": "retracted", "title": None, "warnings": [notice]}
-    reading = message.reading
-    return {"outcome": reading.defect or fields["outcome"], "warnings": [*reading.warnings, *fields["warnings"]]}
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:32]
+def _duration(document: Document) -> float:
+    if (timeline := document.timeline) is None:
+        return 0
+    return float(np.fmax.reduce(np.fmax(timeline.start, timeline.end)) - np.fmin.reduce(timeline.start))

@@ -29,7 +29,7 @@ class Analysis:
         roles: Each token's role in a phrase, as `phrase_candidates` defines them.
         weights: Each term's weight in a term vector. Stop words have none.
         in_title: For each term, whether the title has it. None without a title.
-        original: For each unit, whether it is the first with its words.
+        original: For each unit, whether it is the first with its words, and no aside of speech.
         mentions: None in a language without event models.
     """
 
@@ -59,6 +59,7 @@ def analyse(
     candidates = candidates_of(text, terms, traits)
     weights = _weights(terms.of_token, len(terms.first), tokens.word, text.classes, traits)
     in_title = terms.among(title[:_LONGEST_TITLE], text.language) & (weights > 0) if title else None
+    original = _originals(tokens.hashes, tokens.word, units.first, units.stop)
     return Analysis(
         text=text,
         models=models,
@@ -67,7 +68,7 @@ def analyse(
         roles=candidates.roles,
         weights=weights,
         in_title=in_title,
-        original=_originals(tokens.hashes, tokens.word, units.first, units.stop),
+        original=original if text.speech is None else original & ~text.speech.aside,
         phrases=models.key_phrases.extract(text, terms, traits, candidates, in_title, options.key_phrases),
         mentions=_mentions(text, models, options, year) if english else None,
     )

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from .. import store
 from ..errors import SettingsError
+from ..segment.boundary_model import BoundaryModel
 from .fingerprints import Fingerprints
 from .key_phrases import PhraseExtractor
 from .ranker import Ranker
 from .triggers import TriggerTagger
 from .vocabulary import Vocabulary
 
-NAMES = ("vocabulary", "fingerprints", "triggers", "keyphrases", "ranker")
+NAMES = ("vocabulary", "fingerprints", "triggers", "keyphrases", "ranker", "units")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Models:
     triggers: TriggerTagger
     key_phrases: PhraseExtractor
     ranker: Ranker
+    units: BoundaryModel
     version: str
 
     @classmethod
@@ -48,5 +50,6 @@ class Models:
             TriggerTagger(files["triggers"]),
             PhraseExtractor.read(files["keyphrases"]),
             Ranker.read(files["ranker"]),
+            BoundaryModel.read(files["units"]),
             f"{version('evsum')}+{digest[:12]}",
         )

@@ -33,7 +33,7 @@ def _cut(codes: Ints, table: Ints, start: Ints, end: Ints, flags: Ints, classes:
             continue
         ends = bool(gap & ch.BLANK_LINE)
         if not ends and gap & ch.TERMINAL:
-            ends = _ends_sentence(codes, table, start, end, flags, classes, opener, token)
+            ends = ends_sentence(codes, table, start, end, flags, classes, opener, token)
         if gap & ch.NEWLINE:
             if not ends and not (gap & (ch.LOWER | ch.COMMA) or classes[token - 1] & (lx.STOP | lx.TITLE)):
                 ends = end[token] - start[line_opener] < _FULL_LINE * width
@@ -63,7 +63,7 @@ def _wrap_width(start: Ints, end: Ints, flags: Ints) -> float:
 
 
 @kernel
-def _ends_sentence(
+def ends_sentence(
     codes: Ints, table: Ints, start: Ints, end: Ints, flags: Ints, classes: Ints, opener: int, token: int
 ) -> bool:
     """Whether the mark before `token` ends the sentence that began at `opener`."""

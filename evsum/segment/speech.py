@@ -1,61 +1,206 @@
-"""Cutting stretches without punctuation into sentence-like units: at pauses, speaker changes and a length cap."""
+"""Cutting speech into sentence-like units: by its punctuation where it has any, and else by words and pauses.
+
+Whether a unit starts at a word depends on the unit before it and on at most 90 words to either side.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from .. import lexicon as lx
-from ..document import Timeline
-from ..jit import Bools, Floats, Ints, kernel
+from ..document import PLAIN, SEGMENT, WORD, Timeline
+from ..jit import Bools, Doubles, Floats, Ints, kernel
 from . import characters as ch
-from .sentences import INFERRED, NO_CUT
-from .tokens import Tokens
+from .boundary_model import PAUSES, BoundaryModel, shipped
+from .cleaning import BREAK, LINE, TURN
+from .sentences import INFERRED, MARKED, NO_CUT, ends_sentence
+from .tokens import ALL_CAPITALS, Tokens
 
-_PAUSE_SECONDS = 0.4
-_SHORTEST, _USUAL, _LONGEST = 3, 18, 35
-#: A stretch is unpunctuated when it is longer than this and has fewer marks than one in `_WORDS_A_MARK`.
-_LONG_STRETCH, _WORDS_A_MARK = 60, 30
-#: No sentence is longer than this, whatever its punctuation.
-_RUN_ON = 400
+#: A stretch between sure cuts lacks punctuation if it has fewer marks than one in `_WORDS_A_MARK` and is longer than
+#: the first of these, or if it is longer than the second whatever its marks.
+_WRITTEN, _SPOKEN = (60, 400), (45, 80)
+_WORDS_A_MARK = 30
+_MARKS = ch.TERMINAL | ch.COMMA | ch.COLON | ch.DASH
+
+# Log odds. The first three were chosen on the dev splits, and the rest by judgement.
+_THRESHOLD = -0.6
+_TOO_SHORT = np.array([0, 1.0, 0.8, 0.4, 0.2])  # by the words that a cut would leave on either side
+_OVERDUE = 0.02  # for each word past `_USUAL`
+_ANY_LANGUAGE = -2.5
+_AT_LINE_END, _AT_COMMA, _AT_CAPITAL, _AT_SPACE, _IN_WORD = 1.0, 1.0, 4.0, 3.0, -20.0
+_USUAL, _LONGEST = 18, 50
+#: Of cuts this close together, only the likeliest is made.
+_RIVALS = 2
+#: Some recognisers stretch each word up to the next. Then no pause is in sight, and the lack of one means nothing.
+_SIGHT, _AUDIBLE_SECONDS = 40, 0.15
 
 
-def cut_speech(cuts: Ints, tokens: Tokens, classes: Ints, timeline: Timeline | None, spoken: bool) -> None:
-    """Add to `cuts` where the punctuation is missing, which may be only in parts of the text."""
-    pauses, turns = np.zeros(len(cuts), np.float32), np.zeros(len(cuts), np.bool_)
-    if timeline is not None:
-        piece = timeline.piece_at(tokens.start)
-        opens = np.flatnonzero(piece[1:] != piece[:-1]) + 1
-        pauses[opens] = np.nan_to_num(timeline.start[piece[opens]] - timeline.end[piece[opens - 1]]).clip(0.01, 60)
-        speakers = np.array(timeline.speaker, object)
-        turns[opens] = speakers[piece[opens]] != speakers[piece[opens - 1]]
-    _cut(cuts, tokens.flags, classes, pauses, turns, spoken)
+class Gaps(NamedTuple):
+    """What lies between each token and the one before it.
+
+    Attributes:
+        signs: The bits of `cleaning`.
+        pause: In seconds, or NaN where it is not known.
+        time: When the token's word or segment starts, or NaN.
+        worded: Whether the token is timed as a word.
+    """
+
+    signs: Ints
+    pause: Doubles
+    time: Doubles
+    worded: Bools
+
+
+def gaps_of(tokens: Tokens, signs: Ints, timeline: Timeline | None) -> Gaps:
+    """Add what the `timeline` says to the `signs` that cleaning found."""
+    line = timeline or Timeline.plain()
+    changed = np.zeros(len(line.offset), np.bool_)
+    if len(named := np.flatnonzero(line.speaker)):
+        speakers = line.speaker[named]
+        changed[named[1:]] = speakers[1:] != speakers[:-1]
+    return Gaps(*_gaps(tokens.start, signs, line.offset, line.grain, line.start, line.end, changed))
+
+
+def cut_speech(
+    tokens: Tokens, classes: Ints, gaps: Gaps, english: Bools, model: BoundaryModel, resume: int = 0
+) -> Ints:
+    """Return each token's cut. A unit starts at the token `resume`, and what comes before it is only context."""
+    cuts = _sure_cuts(tokens.codes, ch.TABLE, tokens.start, tokens.end, tokens.flags, classes, gaps.signs)
+    bare = _bare(cuts, tokens.flags, *_SPOKEN, True)
+    if bare[resume:].any():
+        heard = _heard(gaps.signs, gaps.pause, gaps.worded, model.pause_odds)
+        _infer(cuts, bare, _read(tokens, classes, bare, english, model) + heard, resume)
+    cuts[resume : resume + 1] = np.maximum(cuts[resume : resume + 1], MARKED)
+    return cuts
+
+
+def cut_run_ons(cuts: Ints, tokens: Tokens, classes: Ints, english: bool, model: BoundaryModel | None) -> None:
+    """Add to the `cuts` of written text where its punctuation is missing, which may be only in parts."""
+    bare = _bare(cuts, tokens.flags, *_WRITTEN, False)
+    if bare.any():
+        _infer(cuts, bare, _read(tokens, classes, bare, np.full(len(cuts), english), model or shipped()), 0)
+
+
+def _read(tokens: Tokens, classes: Ints, bare: Bools, english: Bools, model: BoundaryModel) -> Doubles:
+    """The log odds of a cut at each token, by the text alone."""
+    return _seen(model.odds(tokens, bare & english), english, tokens.flags, classes)
 
 
 @kernel
-def _cut(cuts: Ints, flags: Ints, classes: Ints, pauses: Floats, turns: Bools, spoken: bool) -> None:
+def _gaps(
+    starts: Ints, found: Ints, offset: Ints, grain: Ints, start: Doubles, end: Doubles, changed: Bools
+) -> tuple[Ints, Doubles, Doubles, Bools]:
+    signs, pause, time = found.copy(), np.full(len(starts), np.nan), np.empty(len(starts))
+    worded = np.empty(len(starts), np.bool_)
+    piece = 0
+    for token in range(len(starts)):
+        previous = piece
+        while piece + 1 < len(offset) and offset[piece + 1] <= starts[token]:
+            piece += 1
+            signs[token] |= (TURN if changed[piece] else 0) | (LINE if grain[piece] == SEGMENT else 0)
+        if token and piece != previous:
+            silence = start[piece] - end[previous]
+            pause[token] = 0 if silence < 0 else silence
+        time[token], worded[token] = np.nan if grain[piece] == PLAIN else start[piece], grain[piece] == WORD
+    return signs, pause, time, worded
+
+
+@kernel
+def _sure_cuts(codes: Ints, table: Ints, start: Ints, end: Ints, flags: Ints, classes: Ints, signs: Ints) -> Ints:
+    cuts = np.zeros(len(start), np.int32)
+    for token in range(len(start)):
+        if token == 0 or signs[token] & (TURN | BREAK):
+            cuts[token] = MARKED
+        elif flags[token] & ch.TERMINAL:
+            # With the token as its own opener, a lower-case word may start a unit, as it does in speech.
+            ends = ends_sentence(codes, table, start, end, flags, classes, token, token)
+            cuts[token] = MARKED if ends else NO_CUT
+    return cuts
+
+
+@kernel
+def _bare(cuts: Ints, flags: Ints, long: int, run_on: int, spoken: bool) -> Bools:
+    """Which tokens lie in a stretch without punctuation."""
+    bare = np.zeros(len(cuts), np.bool_)
     first, marks = 0, 0
     for stop in range(1, len(cuts) + 1):
-        if stop < len(cuts) and cuts[stop] == NO_CUT and not turns[stop]:
-            marks += bool(flags[stop] & ch.PUNCTUATION)
-            continue
         if stop < len(cuts) and cuts[stop] == NO_CUT:
-            cuts[stop] = INFERRED
+            marks += flags[stop] & _MARKS > 0
+            continue
         length = stop - first
-        bare = marks * _WORDS_A_MARK < length
-        if length > _RUN_ON or (bare and (length > _LONG_STRETCH or (spoken and not flags[stop] & ch.TERMINAL))):
-            _cut_stretch(cuts, classes, pauses, first, stop)
+        if length > run_on or (
+            marks * _WORDS_A_MARK < length and (length > long or (spoken and not flags[stop] & _MARKS))
+        ):
+            bare[first:stop] = True
         first, marks = stop, 0
+    return bare
 
 
 @kernel
-def _cut_stretch(cuts: Ints, classes: Ints, pauses: Floats, first: int, stop: int) -> None:
-    while first < stop:
+def _seen(by_words: Floats, english: Bools, flags: Ints, classes: Ints) -> Doubles:
+    odds = np.empty(len(english))
+    for token in range(len(odds)):
+        gap, before = flags[token], flags[max(token - 1, 0)]
+        odds[token] = by_words[token] if english[token] else _ANY_LANGUAGE
+        if gap & (ch.UNSPACED | ch.HIRAGANA | ch.KATAKANA):
+            odds[token] += _AT_SPACE if gap & (ch.SPACE | ch.COMMA) else 0
+        elif not gap & ch.SPACE:
+            odds[token] += _IN_WORD
+        elif gap & ch.COMMA:
+            odds[token] += _AT_COMMA
+        opens = classes[token] & lx.STARTER and not classes[token] & (lx.BEFORE_VERB | lx.PRONOUN | lx.TITLE)
+        if opens and gap & (ch.UPPER | ALL_CAPITALS) == ch.UPPER and before & ch.LOWER:
+            odds[token] += _AT_CAPITAL
+    return odds
+
+
+@kernel
+def _heard(signs: Ints, pause: Doubles, worded: Bools, pause_odds: Floats) -> Doubles:
+    """The log odds that pauses and the ends of segments add."""
+    audible = np.zeros(len(pause) + 1, np.int32)
+    for token in range(len(pause)):
+        audible[token + 1] = audible[token] + (pause[token] >= _AUDIBLE_SECONDS)
+    odds = np.zeros(len(pause))
+    for token in range(len(pause)):
+        if pause[token] >= 0:
+            knot = 0
+            while knot + 2 < len(PAUSES) and pause[token] > PAUSES[knot + 1]:
+                knot += 1
+            share = min((pause[token] - PAUSES[knot]) / (PAUSES[knot + 1] - PAUSES[knot]), 1)
+            odds[token] = (1 - share) * pause_odds[knot] + share * pause_odds[knot + 1]
+            in_sight = audible[min(token + _SIGHT, len(pause))] > audible[max(token - _SIGHT, 0)]
+            if not (worded[token] and in_sight):
+                odds[token] = max(odds[token], 0)
+        if signs[token] & LINE:
+            odds[token] += _AT_LINE_END
+    return odds
+
+
+@kernel
+def _infer(cuts: Ints, bare: Bools, odds: Doubles, first: int) -> None:
+    while first < len(cuts):
+        if not bare[first]:
+            first += 1
+            continue
         cuts[first] = INFERRED
-        best, best_score = stop, -np.inf
-        for token in range(first + _SHORTEST, min(first + _LONGEST, stop - _SHORTEST) + 1):
-            if pauses[token] >= _PAUSE_SECONDS:
-                best = token
-                break
-            score = 5 * pauses[token] - abs(token - first - _USUAL) / _USUAL
-            score += bool(classes[token] & (lx.PRONOUN | lx.CONNECTIVE)) - 2 * bool(classes[token - 1] & lx.STOP)
-            if stop - first > _LONGEST and score > best_score:
-                best, best_score = token, score
-        first = best
+        stop = first + 1
+        while stop < min(len(cuts), first + _LONGEST + len(_TOO_SHORT)) and cuts[stop] == NO_CUT:
+            stop += 1
+        first = _next_cut(odds, first, stop)
+
+
+@kernel
+def _next_cut(odds: Doubles, first: int, stop: int) -> int:
+    """The first likely cut after `first`, else the sure one at `stop` if it is near, else the least bad."""
+    chosen, chosen_score, fallback, fallback_score = stop, _THRESHOLD, stop, -np.inf
+    for token in range(first + 1, min(stop, first + _LONGEST + 1)):
+        if token > chosen + _RIVALS:
+            break
+        length, score = token - first, odds[token]
+        for side in (length, stop - token):
+            score -= _TOO_SHORT[side] if side < len(_TOO_SHORT) else 0
+        if score + _OVERDUE * max(length - _USUAL, 0) > chosen_score:
+            chosen, chosen_score = token, score + _OVERDUE * max(length - _USUAL, 0)
+        if score - abs(length - _USUAL) / _LONGEST > fallback_score:
+            fallback, fallback_score = token, score - abs(length - _USUAL) / _LONGEST
+    return chosen if chosen - first <= _LONGEST else fallback

@@ -1,26 +1,33 @@
 """From a document to its units."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..document import Document
-from ..jit import Ints
+from ..hashing import intern
+from ..jit import Bools, Ints
 from ..language import ENGLISH, language_of
 from ..lexicon import lexicon
+from .boundary_model import BoundaryModel, shipped
 from .furniture import without_furniture
 from .sentences import MARKED, cut_sentences
-from .speech import cut_speech
+from .speech import cut_run_ons
 from .tokens import Tokens, tokenize
+from .transcript import Speech, Transcript
 from .units import Units, units_from
+
+_BEFORE_MARK = re.compile(r",? (?=[,.](?: |$))")
 
 
 @dataclass(frozen=True)
 class Text:
-    """A segmented document. Tokens that cleaning removed lie outside every unit.
+    """A segmented document. Tokens that cleaning removed lie outside every unit, or in speech are blanked.
 
     Attributes:
         classes: Each token's word classes, as `lexicon` defines them.
+        speech: None for an article.
     """
 
     document: Document
@@ -28,27 +35,67 @@ class Text:
     tokens: Tokens
     classes: Ints
     units: Units
+    speech: Speech | None = None
 
     def unit_text(self, unit: int) -> str:
-        """Return a unit in the source's own characters."""
-        return self.document.text[self.units.char_start[unit] : self.units.char_end[unit]]
+        """Return a unit in the source's own characters. Where no offset points to them, speech is given cleaned."""
+        if self.speech is None:
+            return self.document.text[self.units.char_start.item(unit) : self.units.char_end.item(unit)]
+        if self.document.verbatim:
+            return self.speech.source[self.units.char_start.item(unit) : self.units.char_end.item(unit)]
+        return self.unit_line(unit)
+
+    def unit_line(self, unit: int) -> str:
+        """Return a unit cleaned and on one line."""
+        line = " ".join(self.document.text[self.units.char_start.item(unit) : self.units.char_end.item(unit)].split())
+        # What was blanked may have stood right before a mark.
+        return line if self.speech is None else _BEFORE_MARK.sub("", line).strip(", ")
 
 
-def segment(document: Document, language: str | None = None, *, spoken: bool = False) -> Text:
-    """Cut `document` into sentences, or into sentence-like units where it has no punctuation.
+def segment(
+    document: Document, language: str | None = None, *, spoken: bool = False, model: BoundaryModel | None = None
+) -> Text:
+    """Cut `document` into sentences, or with `model` into sentence-like units where it has no punctuation.
 
     Raises:
         InputError: The document is over the limit of words.
     """
     tokens = tokenize(document.text)
     language = language_of(tokens, language)
+    if spoken:
+        transcript = Transcript.of(document, language, model or shipped())
+        count = 0 if transcript.aside.all() else transcript.units.size
+        return excerpt(transcript, 0, count, transcript.aside[:count], language)
     classes = lexicon(language).classify(tokens)
     cuts = cut_sentences(tokens, classes)
-    cut_speech(cuts, tokens, classes, document.timeline, spoken)
-    units = units_from(cuts, tokens)
-    if not spoken:
-        units = without_furniture(document.text, tokens, classes, units)
+    cut_run_ons(cuts, tokens, classes, language == ENGLISH, model)
+    units = without_furniture(document.text, tokens, classes, units_from(cuts, tokens))
     return Text(document, language, tokens, classes, units)
+
+
+def excerpt(transcript: Transcript, first: int, stop: int, aside: Bools, language: str | None) -> Text:
+    """Make a text of the units `first:stop`, of which those that are `aside` stay out of summaries."""
+    units, whole = transcript.units, transcript.cleaned.tokens
+    low, high, start, end = 0, 0, 0, 0
+    if stop > first:
+        low, high = units.first.item(first), units.stop.item(stop - 1)
+        start, end = units.char_start.item(first), units.char_end.item(stop - 1)
+    hashes = whole.hashes.take(whole.word[low:high])
+    word, earliest = intern(hashes)
+    starts, ends = whole.start[low:high] - start, whole.end[low:high] - start
+    tokens = Tokens(whole.codes[start:end], starts, ends, whole.flags[low : high + 1], word, earliest, hashes[earliest])
+    source, language = transcript.document, language_of(tokens, language)
+    document = Document(
+        transcript.cleaned.text[start:end], source.verbatim, source.timeline and source.timeline.between(start, end)
+    )
+    return Text(
+        document,
+        language,
+        tokens,
+        lexicon(language).classify(tokens),
+        units_from(transcript.cuts[low:high], tokens),
+        transcript.speech(first, stop, start, end, aside),
+    )
 
 
 def presegmented(sentences: list[str], language: str = ENGLISH) -> Text:

@@ -1,0 +1,86 @@
+"""Summarizing the stories of a programme, or of as much of a live feed as has come."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from time import perf_counter
+from typing import Any
+
+from ..compose import timing
+from ..document import Document
+from ..language import primary_subtag
+from ..message import Message, Notice
+from ..pipeline import Pipeline
+from ..segment.text import excerpt
+from ..segment.transcript import Transcript
+from ..summary import Summary
+from .spans import Span, split
+
+
+@dataclass
+class Update:
+    """What came of some input.
+
+    Attributes:
+        counts: How often each of these happened. Spans that ended: `story`, `advertisement` (a whole break) and
+            `chatter`. In a live feed also `provisional`, `withdrawn`, `repeated_chunk`, `missing_chunk`, `late_chunk`,
+            `sequence_restart` and `clock_restart`.
+        words: How many words a live feed took in.
+    """
+
+    summaries: list[Summary] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    words: int = 0
+
+
+class Programme:
+    """A document split into `spans`. The keyword arguments are those of `Transcript.of`.
+
+    Raises:
+        InputError: The document is over the limit of words.
+    """
+
+    def __init__(self, document: Document, message: Message, pipeline: Pipeline, **place: Any) -> None:
+        began = perf_counter()
+        self._message, self._pipeline = message, pipeline
+        self._language = primary_subtag(message.language or pipeline.options.language)
+        self.transcript = Transcript.of(document, self._language, pipeline.models.units, **place)
+        self.spans, self._aside = split(self.transcript, pipeline.options.max_story_seconds)
+        pipeline.stage_seconds["segment"] += perf_counter() - began
+
+    def summarize(self, span: Span, index: int, identity: dict[str, Any], notices: Sequence[Notice] = ()) -> Summary:
+        """Summarize `span` as the story `index`. `identity` is as for `Pipeline.summarize`."""
+        text = excerpt(self.transcript, span.lead, span.close, self._aside[span.lead : span.close], self._language)
+        start, end = timing(text, 0, text.units.size) if text.units.size else (None, None)
+        story = {
+            "index": index,
+            "stream_id": self._message.stream_id,
+            "start": start,
+            "end": end,
+            "started_at": _moment(self._message.started_at, start),
+            "ended_at": _moment(self._message.started_at, end),
+        }
+        summary = self._pipeline.summarize(text, self._message, {"kind": "broadcast", "story": story} | identity)
+        summary.warnings.extend(notices)
+        return summary
+
+    def wording(self, span: Span) -> str:
+        """Return a story's text as it came."""
+        units = self.transcript.units
+        return self.transcript.document.text[units.char_start[span.lead] : units.char_end[span.close - 1]]
+
+    def summarize_all(self, source_id: str, content: bytes) -> Update:
+        """Summarize every story of a whole programme, whose message has the digest `content`."""
+        update = Update(counts=Counter(span.kind for span in self.spans))
+        for index, span in enumerate(span for span in self.spans if span.kind == "story"):
+            identity = {"id": self._pipeline.message_id(b"%s/%d" % (content, index)), "source_id": source_id}
+            update.summaries.append(self.summarize(span, index, identity | {"item_id": f"{source_id}/{index}"}))
+        return update
+
+
+def _moment(origin: datetime | None, seconds: float | None) -> datetime | None:
+    try:
+        return None if origin is None or seconds is None else origin + timedelta(seconds=seconds)
+    except OverflowError:  # a time so wrong that it lies past the year 9999
+        return None

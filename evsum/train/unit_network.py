@@ -1,0 +1,115 @@
+"""Fitting the unit segmenter's convolutional network, in NumPy."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from ..jit import Bools, Floats, Ints
+from ..segment.boundary_model import DILATIONS, ENDINGS, WIDTH
+from .adam import Adam
+
+# Chosen on the dev splits.
+_PASSES, _FEWEST_STEPS = 7, 300
+_SNIPPETS, _SNIPPET_WORDS = 24, 96
+_RATE, _EMBEDDING_RATE, _DECAY, _EMBEDDING_DECAY = 3e-3, 6e-3, 0.05, 0.02
+_DROPOUT, _WORD_DROPOUT = 0.1, 0.04
+#: Commas are learned beside sentence starts, since they teach the same grammar.
+_COMMA_WEIGHT = 0.5
+#: So many words at a snippet's ends stand for what lies beyond a text.
+_EDGE = 2
+
+
+class Corpus(NamedTuple):
+    """All training tokens, end to end.
+
+    Attributes:
+        word: The place in the vocabulary, or -1.
+        comma: Whether one comes before the token. NaN in a text that has none.
+        weight: How often the token is drawn.
+    """
+
+    word: Ints
+    ending: Ints
+    opens: Bools
+    comma: Floats
+    weight: Floats
+
+
+def fit(corpus: Corpus, random: np.random.Generator) -> dict[str, Any]:
+    """Return the network's arrays. A word's embedding is learned as its own part plus that of its ending."""
+
+    def weights(spread: float, *shape: int) -> Floats:
+        return spread * random.standard_normal(shape, np.float32)
+
+    size = _SNIPPETS * _SNIPPET_WORDS
+    steps = max(_PASSES * len(corpus.word) // size, _FEWEST_STEPS)
+    # After the words come a row for beyond the text, and one that stays zero, for unknown words.
+    table = weights(0.05, ENDINGS + corpus.word.max() + 3, WIDTH)
+    beyond, nothing = len(table) - 2, len(table) - 1
+    layers = weights(0.7 / np.sqrt(3 * WIDTH), len(DILATIONS), WIDTH, 3 * WIDTH)
+    biases, output, prior = weights(0, len(DILATIONS), WIDTH), weights(0.03, WIDTH, 4), weights(0, 2) - 2.5
+    dense = [Adam(array, _RATE, steps, _DECAY * (array is layers)) for array in (layers, biases, output, prior)]
+    sparse = Adam(table, _EMBEDDING_RATE, steps, _EMBEDDING_DECAY)
+    masks = (random.random((4 * size, WIDTH)) > _DROPOUT).astype(np.float32) / np.float32(1 - _DROPOUT)
+    drawn = corpus.weight.cumsum(dtype=np.float64)
+    inside = np.tile((np.arange(_SNIPPET_WORDS) + _EDGE) % _SNIPPET_WORDS >= 2 * _EDGE, _SNIPPETS)
+    for _ in range(steps):
+        firsts = drawn.searchsorted(random.random(_SNIPPETS) * drawn[-1])
+        tokens = (firsts[:, None] + np.arange(_SNIPPET_WORDS)).ravel() % len(drawn)
+        known = (corpus.word[tokens] >= 0) & (random.random(size) > _WORD_DROPOUT) & inside
+        own = np.where(known, corpus.word[tokens] + ENDINGS, nothing).astype(np.int32)
+        ending = np.where(inside, corpus.ending[tokens], beyond).astype(np.int32)
+        mask = masks[random.integers(3 * size) :][:size]
+        table[nothing] = 0
+        targets = np.column_stack([corpus.opens[tokens], corpus.comma[tokens]])
+        targets[~inside] = np.nan
+        back, gradients = _gradients((table[own] + table[ending]) * mask, targets, layers, biases, output, prior)
+        back *= mask
+        sparse.step(np.concatenate((back, back)), np.concatenate((own, ending)))
+        for optimiser, gradient in zip(dense, gradients, strict=True):
+            optimiser.step(gradient)
+
+    known = corpus.word >= 0
+    ending_of = np.zeros(beyond - ENDINGS, np.int32)
+    ending_of[corpus.word[known]] = corpus.ending[known]
+    table[ENDINGS:beyond] += table[ending_of]
+    scale = np.abs(table[:nothing]).max() / 127
+    return {
+        "embeddings": np.round(table[:nothing] / scale).astype(np.int8),
+        "scale": scale,
+        "layers": layers.reshape(len(DILATIONS), WIDTH, 3, WIDTH).transpose(0, 3, 1, 2),
+        "biases": biases,
+        "output": output[:, [0, 2]].T,
+        "prior": prior[0],
+    }
+
+
+def _gradients(
+    state: Floats, targets: Floats, layers: Floats, biases: Floats, output: Floats, prior: Floats
+) -> tuple[Floats, list[Floats]]:
+    """The gradient of the cross-entropy by the embeddings, and by each of the other arrays."""
+    inputs, active = [], []
+    for weights, bias, step in zip(layers, biases, DILATIONS, strict=True):
+        parts = state @ weights
+        update = parts[:, WIDTH : 2 * WIDTH] + bias
+        update[step:] += parts[:-step, :WIDTH]
+        update[:-step] += parts[step:, 2 * WIDTH :]
+        inputs.append(state)
+        active.append(update > 0)
+        state = state + np.maximum(update, 0, out=update)
+    parts = state @ output
+    errors = np.nan_to_num(expit(np.roll(parts[:, :2], 1, axis=0) + parts[:, 2:] + prior) - targets)
+    errors *= np.array([1, _COMMA_WEIGHT], np.float32) / len(state)
+    parts = np.hstack([np.roll(errors, -1, axis=0), errors])
+    back, by_output = parts @ output.T, state.T @ parts
+    by_layers, by_biases = np.empty_like(layers), np.empty_like(biases)
+    for layer, step in reversed(list(enumerate(DILATIONS))):
+        update = back * active[layer]
+        parts = np.empty((len(state), 3 * WIDTH), np.float32)
+        parts[:-step, :WIDTH], parts[-step:, :WIDTH] = update[step:], 0
+        parts[:, WIDTH : 2 * WIDTH] = update
+        parts[step:, 2 * WIDTH :], parts[:step, 2 * WIDTH :] = update[:-step], 0
+        by_layers[layer], by_biases[layer] = inputs[layer].T @ parts, update.sum(axis=0)
+        back += parts @ layers[layer].T
+    return back, [by_layers, by_biases, by_output, errors.sum(axis=0)]

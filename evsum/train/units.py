@@ -1,0 +1,133 @@
+"""Training the unit segmenter: the network on any punctuated English, then the worth of pauses on timed words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from ..corpora import Article, read_rows
+from ..document import Document
+from ..errors import InputError
+from ..hashing import HashIndex
+from ..jit import Bools, Floats
+from ..language import ENGLISH
+from ..lexicon import lexicon
+from ..message import Message
+from ..recordings import Recording, starts_of
+from ..segment import characters as ch
+from ..segment.boundary_model import PAUSES, BoundaryModel, endings, shipped
+from ..segment.cleaning import clean
+from ..segment.sentences import cut_sentences
+from ..segment.speech import gaps_of
+from ..segment.tokens import Tokens, hash_words, tokenize
+from ..store import ModelFile, pack_words
+from . import Job
+from .unit_network import Corpus, fit
+
+#: The files to learn from, each with how often its words are drawn beside the others'.
+_SPEECH = {
+    "speech/cnn10.train.*": 3.0,
+    "speech/cnn_tonight.train.*": 1.5,
+    "speech/tvnews_cc.train.*": 1.5,
+    "speech/ucla_cc.train.*": 1.5,
+    "speech/earnings2[12]_*.train.*": 1.0,
+    "speech/ectsum.dev.*": 0.6,
+}
+_ARTICLES, _ARTICLE_WEIGHT = "summaries/cnndm.train.*", 0.8
+#: Timed words that the network has not seen, so that its verdicts on them are no surer than at run time.
+_TIMED = "speech/earnings2[12]_*.dev.*"
+
+#: A word in fewer texts is known only by its ending. This also keeps the names of private people out of the model.
+_FEWEST_TEXTS = 4
+_FEWEST_SENTENCES = 200
+#: Some recognisers write "do n't" and "it 's", so one text in this many is shown that way.
+_SPLIT_EVERY = 12
+_CLITIC = re.compile(r"(?<=\w)(n't|'(?:s|re|ve|ll|d|m))\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Sample:
+    tokens: Tokens
+    opens: Bools
+    weight: float
+
+
+def train(job: Job) -> Mapping[str, ArrayLike]:
+    """Fit the segmenter to the job's recordings, and to the articles in the folder of corpora."""
+    samples = list(_samples(job))
+    if (count := sum(int(sample.opens.sum()) for sample in samples)) < _FEWEST_SENTENCES:
+        raise InputError("no_data", f"training needs {_FEWEST_SENTENCES} sentences, and {job.data} has {count}")
+    texts = Counter(word for sample in samples for word in sample.tokens.spell())
+    words = sorted(word for word, count in texts.items() if count >= min(_FEWEST_TEXTS, len(samples)))
+    arrays = fit(_corpus(samples, words), np.random.default_rng(job.seed))
+    arrays |= {"words": pack_words(words), "pause_odds": np.zeros(len(PAUSES), np.float32)}
+    timed = [row for path in sorted(job.data.glob(_TIMED)) for row in read_rows(path, Recording)]
+    model = BoundaryModel.read(ModelFile("units", arrays, ""))
+    arrays["pause_odds"] = _pause_odds(model, timed) if timed else shipped().pause_odds
+    return arrays
+
+
+def _samples(job: Job) -> Iterator[_Sample]:
+    for path in job.files(*_SPEECH):
+        weight = next((weight for pattern, weight in _SPEECH.items() if path.match(pattern)), 1.0)
+        for number, recording in enumerate(read_rows(path, Recording), 1):
+            texts = [sentence.text for sentence in recording.sentences]
+            if number % _SPLIT_EVERY == 0:
+                texts = [_CLITIC.sub(r" \1", text) for text in texts]
+            tokens = clean(" ".join(texts), ENGLISH).tokens
+            yield _Sample(tokens, _opens(tokens, texts), weight)
+    for path in sorted(job.data.glob(_ARTICLES)):
+        for article in read_rows(path, Article):
+            tokens = tokenize(article.text)
+            yield _Sample(tokens, cut_sentences(tokens, lexicon(ENGLISH).classify(tokens)) > 0, _ARTICLE_WEIGHT)
+
+
+def _opens(tokens: Tokens, texts: list[str]) -> Bools:
+    opens = np.zeros(len(tokens.start) + 1, np.bool_)
+    opens[tokens.start.searchsorted(starts_of(texts))] = True
+    return opens[:-1]
+
+
+def _corpus(samples: list[_Sample], words: list[str]) -> Corpus:
+    index = HashIndex.of(hash_words(words))
+    columns: list[tuple[Any, ...]] = []
+    for sample in samples:
+        tokens = sample.tokens
+        commas = tokens.flags[:-1] & (ch.COMMA | ch.DASH | ch.COLON) > 0
+        columns.append(
+            (
+                index.find(tokens.hashes).take(tokens.word),
+                endings(tokens).take(tokens.word),
+                sample.opens,
+                np.where(commas.sum() * 100 > len(commas), commas, np.nan).astype(np.float32),
+                np.full(len(commas), sample.weight, np.float32),
+            )
+        )
+    word, ending, opens, comma, weight = map(np.concatenate, zip(*columns, strict=True))
+    return Corpus(word, ending, opens, comma, weight)
+
+
+def _pause_odds(model: BoundaryModel, recordings: list[Recording]) -> Floats:
+    """Find by logistic regression what each length of pause adds to the network's log odds."""
+    parts = []
+    for recording in recordings:
+        texts = recording.texts()
+        document = Document.of(Message(text=" ".join(texts), words=tuple(recording.timed_words())))
+        cleaned = clean(document.text, ENGLISH)
+        pause = gaps_of(cleaned.tokens, cleaned.signs, document.timeline).pause
+        known = ~np.isnan(pause)
+        parts.append((pause[known], model.odds(cleaned.tokens, known)[known], _opens(cleaned.tokens, texts)[known]))
+    pause, odds, opens = map(np.concatenate, zip(*parts, strict=True))
+    shares = np.column_stack([np.interp(pause, PAUSES, knot) for knot in np.eye(len(PAUSES))])
+
+    def loss(added: Any) -> tuple[float, Any]:
+        total = odds + shares @ added
+        return (np.logaddexp(0, total) - opens * total).sum(), shares.T @ (expit(total) - opens)
+
+    return np.asarray(minimize(loss, np.zeros(len(PAUSES)), jac=True).x, np.float32)

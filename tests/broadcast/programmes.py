@@ -4,21 +4,22 @@ import re
 from itertools import pairwise
 
 FLOOD = """Heavy rain has flooded hundreds of homes in the river town of Aldermoor overnight. Two people were killed
-when the river burst its banks shortly after midnight. Rescue crews used boats to reach families who were trapped by the
-water. The mayor said the flood was the worst that the town had seen in sixty years. Engineers are now checking the river
-wall, which gave way near the old mill. More rain is forecast for the weekend, and the flood warning remains in place.
-Schools in Aldermoor will stay shut until the water has gone down."""
-TRIAL = """A former bank manager has been sentenced to nine years in prison for fraud. A jury found that Martin Hale stole
-four million dollars from elderly customers of the bank. The judge told Hale that he had betrayed the trust of people who
-depended on him. Prosecutors said he spent the money on cars and a holiday home. His lawyer said that Hale would appeal
-against the sentence. The bank has promised to repay every customer who lost money in the fraud."""
-STRIKE = """Dock workers at the country's largest port have voted to strike over pay. The union says wages at the port have
-not kept up with prices for three years. The strike will begin on Monday and could leave forty ships waiting at sea. Port
-managers said they had offered the workers a rise of four percent. Retailers warn that a long strike would empty shelves
-before the holidays. The union and the port will meet again for talks on Sunday."""
-ROCKET = """Scientists have launched a satellite that will measure the ice at both poles. The rocket lifted off at dawn and
-reached orbit nine minutes later. The satellite carries a radar that can see through cloud and darkness. Researchers hope
-that it will show how quickly the ice is melting. The first pictures from the satellite are expected in March."""
+when the river burst its banks shortly after midnight. Rescue crews used boats to reach families who were trapped by
+the water. The mayor said the flood was the worst that the town had seen in sixty years. Engineers are now checking
+the river wall, which gave way near the old mill. More rain is forecast for the weekend, and the flood warning remains
+in place. Schools in Aldermoor will stay shut until the water has gone down."""
+TRIAL = """A former bank manager has been sentenced to nine years in prison for fraud. A jury found that Martin Hale
+stole four million dollars from elderly customers of the bank. The judge told Hale that he had betrayed the trust of
+people who depended on him. Prosecutors said he spent the money on cars and a holiday home. His lawyer said that Hale
+would appeal against the sentence. The bank has promised to repay every customer who lost money in the fraud."""
+STRIKE = """Dock workers at the country's largest port have voted to strike over pay. The union says wages at the port
+have not kept up with prices for three years. The strike will begin on Monday and could leave forty ships waiting at
+sea. Port managers said they had offered the workers a rise of four percent. Retailers warn that a long strike would
+empty shelves before the holidays. The union and the port will meet again for talks on Sunday."""
+ROCKET = """Scientists have launched a satellite that will measure the ice at both poles. The rocket lifted off at
+dawn and reached orbit nine minutes later. The satellite carries a radar that can see through cloud and darkness.
+Researchers hope that it will show how quickly the ice is melting. The first pictures from the satellite are expected
+in March."""
 STORIES = [" ".join(story.split()) for story in (FLOOD, TRIAL, STRIKE, ROCKET)]
 
 SCRIPT = (

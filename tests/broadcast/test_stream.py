@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -102,7 +103,7 @@ def test_a_running_story_is_announced_within_30_seconds_and_revised_every_minute
     assert len({summary.item_id for summary in summaries}) == 1
     assert [(each.revision, each.final) for each in summaries] == [(1, 0), (2, 0), (3, 0), (4, 0), (5, 1)]
     assert times[0] <= 30
-    assert all(50 <= later - earlier <= 63 for earlier, later in zip(times[:3], times[1:4], strict=True))
+    assert all(50 <= later - earlier <= 63 for earlier, later in pairwise(times[:4]))
 
 
 def test_provisional_summaries_can_be_turned_off():

@@ -1,6 +1,6 @@
 """A message's content as one text, with the times and speakers of its parts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -94,8 +94,8 @@ class Document:
         head = self.text + ("" if spaced else "\n" if added.grain[0] == SEGMENT else " ")
         offset = added.offset + len(head)
         offset[0] = len(head)
-        columns = zip(own, added._replace(offset=offset), strict=True)
-        return Document(head + other.text, False, Timeline(*(np.concatenate(pair) for pair in columns)))
+        columns: Iterable[tuple[Any, Any]] = zip(own, added._replace(offset=offset), strict=True)
+        return Document(head + other.text, False, Timeline._make(map(np.concatenate, columns)))
 
 
 def _lines(segments: Sequence[Segment]) -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 from .analyse.analysis import Analysis
 from .analyse.mentions import ASSERTED, STATUSES
 from .options import Options
+from .order import reading_order
 from .segment import units as un
 from .segment.text import Text
 from .select import Selection
@@ -23,10 +24,10 @@ Fields = dict[str, Any]
 
 def compose(analysis: Analysis, selection: Selection, options: Options) -> Fields:
     """Return the summary's fields from `outcome` to `warnings`."""
-    text, chosen = analysis.text, selection.chosen
+    text, chosen = analysis.text, reading_order(analysis, selection.chosen)
     mentions = _mentions(analysis)
-    ranks = {unit: rank for rank, unit in enumerate(chosen, 1)}
-    sentences = [_sentence(text, unit, ranks[unit], selection, mentions) for unit in sorted(chosen)]
+    ranks = {unit: rank for rank, unit in enumerate(selection.chosen, 1)}
+    sentences = [_sentence(text, unit, ranks[unit], selection, mentions) for unit in chosen]
     fields: Fields = {
         "outcome": "no_content" if not text.units.size else "ok" if len(chosen) == options.sentences else "short",
         "language": text.language,
@@ -47,11 +48,13 @@ def compose(analysis: Analysis, selection: Selection, options: Options) -> Field
 
 
 def _sentence(text: Text, unit: int, rank: int, selection: Selection, mentions: "_Mentions | None") -> Fields:
-    document, origin = text.document, text.speech.origin if text.speech else 0
-    char_start, char_end = origin + text.units.char_start.item(unit), origin + text.units.char_end.item(unit)
-    start, end = timing(text, unit, unit + 1)
+    own, number, document_id = text.origin(unit)
+    document, shift = own.document, own.speech.origin if own.speech else 0
+    char_start, char_end = shift + own.units.char_start.item(number), shift + own.units.char_end.item(number)
+    start, end = timing(own, number, number + 1)
     return {
-        "text": text.unit_text(unit),
+        "text": own.unit_text(number),
+        "document_id": document_id,
         "index": unit,
         "rank": rank,
         "score": round(selection.scores.item(unit), 4),
@@ -59,7 +62,7 @@ def _sentence(text: Text, unit: int, rank: int, selection: Selection, mentions: 
         "char_end": char_end if document.verbatim else None,
         "start": start,
         "end": end,
-        "speaker": text.speech and text.speech.speaker[unit],
+        "speaker": own.speech and own.speech.speaker[number],
         "events": None
         if mentions is None
         else [
@@ -93,19 +96,21 @@ def _events(analysis: Analysis) -> list[Fields] | None:
     by_type: dict[int, list[tuple[float, float, int]]] = {}
     for unit, _, kind, confidence, status in zip(*(column.tolist() for column in found[1:]), strict=True):
         if status == ASSERTED and analysis.original[unit]:
-            by_type.setdefault(kind, []).append((confidence / (_HALF_SALIENCE_UNIT + unit), confidence, unit))
+            salience = confidence / (_HALF_SALIENCE_UNIT + analysis.text.origin(unit)[1])
+            by_type.setdefault(kind, []).append((salience, confidence, unit))
     events = []
     for kind, mentions in sorted(by_type.items(), key=lambda item: -sum(mention[0] for mention in item[1])):
         unit = max(mentions)[2]
+        own, number, _ = analysis.text.origin(unit)
         events.append(
             {
                 "type": found.names[kind],
                 "confidence": round(max(mention[1] for mention in mentions), 3),
                 "mentions": len(mentions),
                 "evidence": {
-                    "text": analysis.text.unit_text(unit),
+                    "text": own.unit_text(number),
                     "index": unit,
-                    "start": timing(analysis.text, unit, unit + 1)[0],
+                    "start": timing(own, number, number + 1)[0],
                 },
             }
         )
@@ -145,9 +150,10 @@ def timing(text: Text, first: int, stop: int) -> tuple[float | None, float | Non
 def _for_reading(text: Text, chosen: list[int]) -> str:
     """Join the units on one line, giving a capital and a full stop to those that lack them."""
     joined = ""
-    for unit in sorted(chosen):
-        words, form = text.unit_line(unit), text.units.form.item(unit)
-        if form & un.INFERRED or (text.speech and words[:2].islower()):
+    for unit in chosen:
+        own, number, _ = text.origin(unit)
+        words, form = own.unit_line(number), own.units.form.item(number)
+        if form & un.INFERRED or (own.speech and words[:2].islower()):
             words = words[0].upper() + words[1:]
         if not form & un.TERMINATED and (form & un.INFERRED or words[-1].isalnum()):
             words = words.rstrip(",;: ") + "."

@@ -5,6 +5,7 @@ from .errors import InputError
 MAX_BYTES = 16 * 1024 * 1024
 MAX_WORDS = 500_000
 MAX_DEPTH = 64
+MAX_DOCUMENTS = 10_000
 
 
 def check_size(size: int) -> None:
@@ -17,6 +18,12 @@ def check_words(count: int) -> None:
     """Refuse a message of `count` words if it is over the limit."""
     if count > MAX_WORDS:
         raise InputError("too_many_words", f"the message is over the limit of {MAX_WORDS:,} words; send it in parts")
+
+
+def check_documents(count: int) -> None:
+    """Refuse a collection of `count` documents if it is over the limit."""
+    if count > MAX_DOCUMENTS:
+        raise InputError("too_large", f"the collection is over the limit of {MAX_DOCUMENTS:,} documents")
 
 
 def check_depth(levels: int) -> None:

@@ -15,6 +15,7 @@ from pydantic import (
 from pydantic.json_schema import SkipJsonSchema
 
 from .dates import latest_moment, moment
+from .limits import MAX_DOCUMENTS
 from .options import Kind, Method, Query, SentenceCount, WordBudget
 
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
@@ -104,6 +105,9 @@ class Message(_Input):
         None, description="Timed stretches of speech, in order."
     )
     words: Annotated[tuple[Word, ...], Field(fail_fast=True)] | None = Field(None, description="Timed words, in order.")
+    documents: Annotated[tuple["Message", ...], Field(fail_fast=True, max_length=MAX_DOCUMENTS)] | None = Field(
+        None, description="Makes this message a collection: articles or transcripts to summarize together."
+    )
     language: str | None = Field(None, description="A language tag such as en or pt-BR, or a name.")
     published_at: datetime | None = Field(None, description="Any common spelling is read. UTC where it names no zone.")
     version: int = Field(
@@ -134,7 +138,10 @@ class Message(_Input):
         """
         if self.pub_status != "usable":
             return None
-        return FOREVER if isinstance(self.embargoed_until, str) else self.embargoed_until
+        own = FOREVER if isinstance(self.embargoed_until, str) else self.embargoed_until
+        if not self.documents:
+            return own
+        return max(filter(None, [own, *(document.held_until() for document in self.documents)]), default=None)
 
     @field_validator("id", "stream_id", mode="before")
     @classmethod
@@ -165,6 +172,9 @@ class Message(_Input):
     @model_validator(mode="after")
     def _has_content(self) -> Self:
         optional = self.pub_status != "usable" or (self.final and self.stream_id is not None)
-        if self.text is None and self.segments is None and self.words is None and not optional:
-            raise ValueError("the message has no content: give it text, segments or words")
+        if self.documents is not None:
+            if self.stream_id is not None or any(each.documents is not None for each in self.documents):
+                raise ValueError("a collection can neither be part of a live feed nor hold another collection")
+        elif self.text is None and self.segments is None and self.words is None and not optional:
+            raise ValueError("the message has no content: give it text, segments, words or documents")
         return self

@@ -11,7 +11,7 @@ from .validation import AnyCase, describe
 Method = Annotated[Literal["ranked", "lead", "centrality", "kpc", "ee-kpc", "ef-kpc", "ce-kpc"], AnyCase]
 Distance = Annotated[Literal["cosine", "frac133"], AnyCase]
 Tagger = Annotated[Literal["triggers", "fingerprints"], AnyCase]
-Kind = Annotated[Literal["article", "transcript", "broadcast"], AnyCase]
+Kind = Annotated[Literal["article", "transcript", "broadcast", "collection"], AnyCase]
 SentenceCount = Annotated[int, Field(ge=1, le=1000)]
 WordBudget = Annotated[int, Field(ge=1)]
 Query = Annotated[str, Field(max_length=2000)]

@@ -50,6 +50,8 @@ class Pipeline:
             identity: The summary's `id`, `item_id`, `source_id` and `kind`, and any other field to overrule.
         """
         options, date = self.options, message.published_at or message.started_at
+        if date is None and text.sources:
+            date = max(filter(None, (each.published_at for each in text.sources.documents)), default=None)
         clock = [perf_counter()]
         # A programme's title says nothing of any one story.
         title = None if identity["kind"] == "broadcast" else message.title

@@ -8,16 +8,14 @@ from .analyse.analysis import Analysis
 from .jit import Bools, Doubles, Ints, kernel
 from .limits import MAX_BYTES
 from .options import Options
+from .score.overlap import first_distinct
 from .score.query import relevance
-from .score.scores import Scores
-from .score.sets import best_set
+from .score.scores import Choice, Scores
 from .segment import characters as ch
 from .segment.text import Text
 
 #: With a query, the method decides among units that match it about equally well, and among those that do not match.
 _METHOD_SHARE = 0.25
-#: The same for a method that chooses a set, in words: more than a usual sentence is worth.
-_QUERY_WORTH = 15
 
 
 @dataclass(frozen=True)
@@ -39,25 +37,27 @@ class Selection:
 
 def select(analysis: Analysis, scores: Scores, options: Options) -> Selection:
     """Take the best units that fit. Ties go to the earlier unit."""
-    values, kept, worth, missed = scores.values, scores.kept, scores.worth, False
-    if speech := analysis.text.speech:
-        values, worth = values * speech.clarity, worth and worth._replace(units=worth.units * speech.clarity)
-    values = _scaled(values)
+    speech, units = analysis.text.speech, analysis.text.units
+    values, kept = _scaled(scores.values * speech.clarity if speech else scores.values), scores.kept
+    matches, missed = None, False
     if options.query:
-        matches = _scaled(relevance(analysis, options.query))
-        if not (missed := not matches.any()):
-            values = _scaled(_METHOD_SHARE * values + matches + _METHOD_SHARE * (matches > 0))
-            kept = kept | (analysis.original & (matches > 0))
-            worth = worth and worth._replace(units=worth.units + _QUERY_WORTH * (matches + (matches > 0)))
+        found = _scaled(relevance(analysis, options.query))
+        if not (missed := not found.any()):
+            values = _scaled(_METHOD_SHARE * values + found + _METHOD_SHARE * (found > 0))
+            kept, matches = kept | (analysis.original & (found > 0)), found + (found > 0)
     everything = np.argsort(-values, kind="stable")
     order = everything[kept[everything]].astype(np.int32)
     if options.max_words is None:
         words, budget = np.zeros(len(kept), np.int32), 0
     else:
         words, budget = word_counts(analysis.text), min(options.max_words, MAX_BYTES)
-    chosen = _first_that_fit(order, words, budget, options.sentences)
-    if worth is not None:
-        chosen = best_set(analysis, worth, order, chosen, words, budget)
+    if analysis.text.sources is None:
+        chosen = _first_that_fit(order, words, budget, options.sentences)
+    else:
+        terms, weights = analysis.terms.of_token, analysis.weights
+        chosen = first_distinct(order, words, budget, options.sentences, units.first, units.stop, terms, weights)
+    if scores.improve is not None and len(chosen):
+        chosen = scores.improve(Choice(order, chosen, options.sentences, words, budget, matches))
     return Selection(order[chosen].tolist(), values, kept, missed)
 
 

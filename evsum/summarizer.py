@@ -11,13 +11,14 @@ from pydantic_core import to_json as to_plain_json
 from .analyse.models import Models
 from .broadcast import Stream, Update
 from .broadcast.programme import Programme
+from .collection import current, in_main_language, together
 from .document import Document
 from .errors import InputError
-from .limits import check_size
+from .limits import check_size, check_words
 from .message import Message, Notice
 from .options import Options
 from .pipeline import STAGES, Input, Pipeline, digest, to_messages
-from .segment.text import segment
+from .segment.text import Source, segment
 from .summary import Summary
 
 #: Timed input of no stated kind is tried as a broadcast when it lasts longer than this.
@@ -131,6 +132,8 @@ def _shared() -> Summarizer:
 
 def _process(message: Message, pipeline: Pipeline) -> Update:
     began, pipeline = perf_counter(), pipeline.tuned_for(message)
+    if message.documents is not None or (message.kind or pipeline.options.kind) == "collection":
+        return Update([_collection(message, pipeline)])
     document = Document.of(message) if message.pub_status == "usable" else Document("")
     check_size(len(document.text))
     source_id, content = _names(message, document)
@@ -155,6 +158,31 @@ def _process(message: Message, pipeline: Pipeline) -> Update:
         pipeline.summarize(text, message, identity | ({"warnings": [_NO_STORY]} if update.counts else {}))
     )
     return update
+
+
+def _collection(message: Message, pipeline: Pipeline) -> Summary:
+    began, sources, names = perf_counter(), [], []
+    documents = current((message,) if message.documents is None else message.documents)
+    contents = [Document.of(each) for each in documents] if message.pub_status == "usable" else []
+    check_size(sum(len(content.text) for content in contents))
+    words = 0
+    for each, content in zip(documents, contents, strict=False):
+        names.append(_names(each, content))
+        spoken = each.kind in ("transcript", "broadcast") or (each.kind is None and bool(each.words or each.segments))
+        language = each.language or message.language or pipeline.options.language
+        text = segment(content, language, spoken=spoken, model=pipeline.models.units)
+        check_words(words := words + len(text.tokens.start))
+        sources.append(Source(names[-1][0], each.published_at or each.started_at, text))
+    sources, notices = in_main_language(sources)
+    text = together(sources) if sources else segment(Document(""), message.language or pipeline.options.language)
+    pipeline.stage_seconds["segment"] += perf_counter() - began
+    source_id = message.id or digest("\n".join(name for name, _ in names).encode())
+    own = message.__pydantic_serializer__.to_json(message, exclude={"documents", "words", "segments"})
+    message_id = pipeline.message_id(b"".join([own, *(content for _, content in names)]))
+    identity = {"id": message_id, "item_id": source_id, "source_id": source_id, "kind": "collection"}
+    summary = pipeline.summarize(text, message, identity)
+    summary.warnings.extend(notices)
+    return summary
 
 
 def _names(message: Message, document: Document) -> tuple[str, bytes]:

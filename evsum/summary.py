@@ -29,10 +29,11 @@ class Sentence(_Output):
     """A sentence or sentence-like unit, in the source's own words."""
 
     text: str
+    document_id: str | None = Field(description="In a collection, the `id` of the document that it comes from.")
     index: int = Field(description="Its place among all units of the item, from 0.")
     rank: int = Field(description="1 for the best unit.")
     score: float = Field(description="The method's score, from 0 to 1 within this item.")
-    char_start: int | None = Field(description="Unicode code points into the input's `text`; null without one.")
+    char_start: int | None = Field(description="Unicode code points into its document's `text`; null without one.")
     char_end: int | None = Field(description="Exclusive, in Unicode code points.")
     start: float | None = Field(description="Seconds.")
     end: float | None = Field(description="Seconds.")
@@ -98,7 +99,7 @@ class Summary(_Output):
     method: str
     model_version: str
     summary: str = Field(description="The sentences, joined for reading.")
-    sentences: list[Sentence] = Field(description="In source order.")
+    sentences: list[Sentence] = Field(description="In source order. In a collection, by time and then by cohesion.")
     events: list[Event] | None = Field(description="Most salient first. Null for a language that has no tagger.")
     key_phrases: list[KeyPhrase]
     story: Story | None

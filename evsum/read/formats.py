@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from ..errors import InputError
 from ..limits import check_size
 from .articles.text import article, has_html, inspected
+from .collection import read_collection
 from .item import OWN_FORMAT, Fields, Item, refusal, stated
 from .json_text import JSON_START, json_values
 
@@ -35,6 +36,7 @@ _OPENINGS = tuple(_UNREAD)
 _BESIDE_TEXT = frozenset(
     "segments words chunks result usage x_groq task audio_url message_type type".split()  # noqa: SIM905
 )
+_CONTENT = ("text", "segments", "words", "body", "body_text", "body_html", "bodies")
 #: What a sender may add at the top of a service's JSON.
 _ADDED = (
     *("kind", "title", "published_at", "embargoed_until", "pub_status", "options"),
@@ -51,6 +53,10 @@ def from_json(value: Any, *, nested: bool = False) -> list[Item]:
     if not isinstance(value, dict):
         raise InputError("invalid_message", 'a message must be a JSON object, such as {"text": "..."}')
     text = value.get("text")
+    if value.get("documents") is not None:
+        if str(value.get("kind")).strip().lower() == "collection" or not any(map(value.get, _CONTENT)):
+            return [read_collection(value, from_json)]
+        value = {**value, "documents": None}  # a field of the sender's own, such as attachments
     if not (isinstance(text, str) and _BESIDE_TEXT.isdisjoint(value)) and (items := _foreign(value)) is not None:
         added = {name: value.get(name) for name in _ADDED}
         for item in items:

@@ -1,5 +1,7 @@
 """The default method: the event filter and KP-Centrality, then a learned estimate of each unit's worth."""
 
+from functools import partial
+
 import numpy as np
 
 from ..analyse.analysis import Analysis
@@ -10,7 +12,8 @@ from ..options import Options
 from . import features as ft
 from .flaws import flaws
 from .paper import paper_method
-from .scores import Scores, Worth
+from .scores import Scores
+from .sets import Worth, best_set
 
 #: How many words a word pair shared with a summary is worth. Set on development data, for ROUGE-1 and ROUGE-2 both.
 _PAIR_WORTH = 1.5
@@ -34,7 +37,8 @@ def ranked(analysis: Analysis, options: Options) -> Scores:
     features[ft.WORDING] = _weigh(ranker.wording, *ft.wording(analysis))
     costs, dangling = flaws(analysis)
     worth, values = _worth(ranker.units.outputs(features), units.first, units.stop, costs, dangling)
-    return Scores(values, central.kept, Worth(worth, chances[0] - chances[1], dangling))
+    once = np.subtract(chances[0], chances[1], dtype=np.float64)
+    return Scores(values, central.kept, partial(best_set, analysis, Worth(worth, once, dangling)))
 
 
 @kernel

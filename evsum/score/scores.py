@@ -1,22 +1,31 @@
-"""What a method gives to selection."""
+"""What a method gives to selection, and what selection gives back to a method that chooses its units as a set."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..jit import Bools, Doubles, Floats
+from ..jit import Bools, Doubles, Ints
 
 
-class Worth(NamedTuple):
-    """What selection needs to choose units as a set. Worth is counted in words shared with a person's summary.
+@dataclass(slots=True)
+class Choice:
+    """A first choice of units, to be improved on.
 
     Attributes:
-        units: Each unit's worth on its own.
-        terms: What each term is worth on its first use, beyond a second use.
-        dangling: What each unit loses when the unit before it is left out.
+        order: The units in the running, best first.
+        chosen: The places in `order` of the best that fit, rising.
+        count: How many units the summary may have.
+        words: Each unit's words, or zeros where there is no budget.
+        budget: How many words the summary may have, or 0.
+        matches: How well each unit matches the query, from 0 to 2. None without a query that matches.
     """
 
-    units: Doubles
-    terms: Floats
-    dangling: Doubles
+    order: Ints
+    chosen: Ints
+    count: int
+    words: Ints
+    budget: int
+    matches: Doubles | None
 
 
 class Scores(NamedTuple):
@@ -25,9 +34,9 @@ class Scores(NamedTuple):
     Attributes:
         values: Not negative, and higher for better units.
         kept: Whether the unit is in the running.
-        worth: Given by a method whose units are chosen as a set rather than one by one.
+        improve: Given by a method whose units are chosen as a set. It returns places like `Choice.chosen`.
     """
 
     values: Doubles
     kept: Bools
-    worth: Worth | None = None
+    improve: Callable[[Choice], Ints] | None = None

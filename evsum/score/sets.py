@@ -1,28 +1,47 @@
 """Choosing units as a set: the best expected F1 against a person's summary, with nothing said twice."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..analyse.analysis import Analysis
-from ..jit import Doubles, Floats, Ints, kernel
+from ..jit import Doubles, Ints, kernel
 from .flaws import UNFIT
-from .scores import Worth
+from .overlap import same, shared
+from .scores import Choice
 
 #: The length of the summary that F1 is expected against, in words for each unit asked for. Set on development data.
 _REFERENCE_WORDS = 12.0
 #: What a term that two units share costs them, as a multiple of its worth. Fitted on training data.
 _SHARED_COST = 1.5
-#: Two units say the same when they share this much of the lighter one's term weight.
-_REPEAT = 0.6
 #: How many of the next best units may take a chosen one's place.
 _RESERVES = 9
+#: What matching a query is worth: more than a usual sentence.
+_QUERY_WORTH = 15
 
 
-def best_set(analysis: Analysis, worth: Worth, order: Ints, chosen: Ints, words: Ints, budget: int) -> Ints:
-    """Improve on the `chosen` places in `order` by swapping units, within the `budget` of `words`."""
-    units = analysis.text.units
+class Worth(NamedTuple):
+    """What units and terms are worth, counted in words shared with a person's summary.
+
+    Attributes:
+        units: Each unit's worth on its own.
+        terms: What each term is worth on its first use, beyond a second use.
+        dangling: What each unit loses when the unit before it is left out.
+    """
+
+    units: Doubles
+    terms: Doubles
+    dangling: Doubles
+
+
+def best_set(analysis: Analysis, worth: Worth, choice: Choice) -> Ints:
+    """Improve on `choice` by swapping units."""
+    units, speech = analysis.text.units, analysis.text.speech
+    own = worth.units * speech.clarity if speech else worth.units
     return _search(
-        order, chosen, words, budget, units.first, units.stop, analysis.terms.of_token, analysis.weights, *worth
-    )
+        choice.order, choice.chosen, choice.words, choice.budget, units.first, units.stop, analysis.terms.of_token,
+        analysis.weights, own if choice.matches is None else own + _QUERY_WORTH * choice.matches, *worth[1:],
+    )  # fmt: skip
 
 
 @kernel
@@ -36,7 +55,7 @@ def _search(
     term: Ints,
     weights: Doubles,
     unit_worth: Doubles,
-    term_worth: Floats,
+    term_worth: Doubles,
     dangling: Doubles,
 ) -> Ints:
     count = len(chosen)
@@ -98,25 +117,23 @@ def _pool(order: Ints, chosen: Ints, words: Ints, budget: int) -> tuple[Ints, In
 
 @kernel
 def _clashes(
-    pool: Ints, first: Ints, stop: Ints, term: Ints, weights: Doubles, term_worth: Floats, dangling: Doubles, count: int
+    pool: Ints,
+    first: Ints,
+    stop: Ints,
+    term: Ints,
+    weights: Doubles,
+    term_worth: Doubles,
+    dangling: Doubles,
+    count: int,
 ) -> Doubles:
     """What each pair of units loses by being together. It is negative where one is the other's antecedent."""
-    clash, mass = np.zeros((len(pool), len(pool))), np.zeros(len(pool))
-    holder, counted = np.full(len(weights), -1, np.int32), np.full(len(weights), -1, np.int64)
+    mass, clash = shared(pool, first, stop, term, weights), shared(pool, first, stop, term, term_worth)
     # A term that many units share is lost once a unit, not once a pair.
     cost = _SHARED_COST * min(1.0, 2 / max(count - 1, 1))
     for at in range(len(pool)):
-        for token in range(first[pool[at]], stop[pool[at]]):
-            mass[at] += weights[term[token]] * (holder[term[token]] != at)
-            holder[term[token]] = at
+        clash[at, at] = 0
         for other in range(at):
-            shared_worth, shared_mass, pair = 0.0, 0.0, at * len(pool) + other
-            for token in range(first[pool[other]], stop[pool[other]]):
-                one = term[token]
-                if holder[one] == at and counted[one] != pair:
-                    counted[one] = pair
-                    shared_worth, shared_mass = shared_worth + term_worth[one], shared_mass + weights[one]
-            loss = cost * shared_worth + (UNFIT if shared_mass > _REPEAT * min(mass[at], mass[other]) else 0)
+            loss = cost * clash[at, other] + (UNFIT if same(mass[at, other], mass[at, at], mass[other, other]) else 0)
             if abs(pool[at] - pool[other]) == 1:
                 loss -= dangling[max(pool[at], pool[other])]
             clash[at, other] = clash[other, at] = loss

@@ -1,13 +1,16 @@
 """From a document to its units."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
 
 from ..document import Document
 from ..hashing import intern
-from ..jit import Bools, Ints
+from ..jit import Bools, Doubles, Ints
 from ..language import ENGLISH, language_of
 from ..lexicon import lexicon
 from .boundary_model import BoundaryModel, shipped
@@ -21,6 +24,33 @@ from .units import Units, units_from
 _BEFORE_MARK = re.compile(r",? (?=[,.](?: |$))")
 
 
+class Source(NamedTuple):
+    """A document of a collection."""
+
+    id: str
+    published_at: datetime | None
+    text: "Text"
+
+
+class Sources(NamedTuple):
+    """Where the units of a collection come from.
+
+    Attributes:
+        of_unit: Each unit's place in `documents`.
+        position: Each unit's place among the units of its own document.
+    """
+
+    documents: Sequence[Source]
+    of_unit: Ints
+    position: Ints
+
+    def times(self) -> Doubles:
+        """Return when each unit was published, in seconds. A document with no date counts as one of the latest."""
+        known = np.array([each.published_at.timestamp() if each.published_at else np.nan for each in self.documents])
+        times: Doubles = np.nan_to_num(known, nan=np.nan_to_num(np.fmax.reduce(known))).take(self.of_unit)
+        return times
+
+
 @dataclass(frozen=True)
 class Text:
     """A segmented document. Tokens that cleaning removed lie outside every unit, or in speech are blanked.
@@ -28,6 +58,7 @@ class Text:
     Attributes:
         classes: Each token's word classes, as `lexicon` defines them.
         speech: None for an article.
+        sources: None except for a collection.
     """
 
     document: Document
@@ -36,6 +67,20 @@ class Text:
     classes: Ints
     units: Units
     speech: Speech | None = None
+    sources: Sources | None = None
+
+    def places(self) -> tuple[Ints, Ints]:
+        """Return each unit's document, and its position there. A text that is no collection is one document."""
+        if self.sources is None:
+            return np.zeros(self.units.size, np.int32), np.arange(self.units.size, dtype=np.int32)
+        return self.sources.of_unit, self.sources.position
+
+    def origin(self, unit: int) -> tuple["Text", int, str | None]:
+        """Return the text that a unit comes from, its number there, and in a collection that document's id."""
+        if self.sources is None:
+            return self, unit, None
+        source = self.sources.documents[self.sources.of_unit.item(unit)]
+        return source.text, self.sources.position.item(unit), source.id
 
     def unit_text(self, unit: int) -> str:
         """Return a unit in the source's own characters. Where no offset points to them, speech is given cleaned."""

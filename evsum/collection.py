@@ -1,0 +1,64 @@
+"""Making one text of a collection's documents, which is then analysed and scored like any other."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from .document import Document
+from .lexicon import lexicon
+from .message import Message, Notice
+from .segment.text import Source, Sources, Text
+from .segment.tokens import tokenize
+from .segment.units import Units
+
+_BETWEEN = "\n\n"
+
+
+def current(documents: Sequence[Message]) -> list[Message]:
+    """Keep the highest version of each id, in the place of its first, and leave out what was withdrawn."""
+    latest: dict[str | int, Message] = {}
+    for number, document in enumerate(documents):
+        key = number if document.id is None else document.id
+        if key not in latest or document.version >= latest[key].version:
+            latest[key] = document
+    return [document for document in latest.values() if document.pub_status == "usable"]
+
+
+def in_main_language(sources: Sequence[Source]) -> tuple[list[Source], list[Notice]]:
+    """Keep the documents in the language of most of them, since words of two languages cannot be compared."""
+    sources = [source for source in sources if source.text.units.size]
+    languages = Counter(source.text.language for source in sources)
+    if len(languages) < 2:
+        return sources, []
+    main, count = languages.most_common(1)[0]
+    message = f"documents not in {main} were left out: {len(sources) - count}; set a target language to translate them"
+    return [each for each in sources if each.text.language == main], [Notice(code="mixed_languages", message=message)]
+
+
+def together(sources: Sequence[Source]) -> Text:
+    """Join one or more documents of one language. Asides of speech are left out.
+
+    Raises:
+        InputError: Together they are over the limit of words.
+    """
+    texts = [source.text for source in sources]
+    wording = _BETWEEN.join(text.document.text for text in texts)
+    tokens = tokenize(wording)
+    wanted = [
+        np.arange(text.units.size) if text.speech is None else np.flatnonzero(~text.speech.aside) for text in texts
+    ]
+    of_unit = np.repeat(np.arange(len(texts), dtype=np.int32), [len(own) for own in wanted])
+    shift = np.cumsum([0, *(len(text.document.text) + len(_BETWEEN) for text in texts)], dtype=np.int32)[of_unit]
+    columns = Units(*np.hstack([np.take(text.units, own, axis=1) for text, own in zip(texts, wanted, strict=True)]))
+    start, end = columns.char_start + shift, columns.char_end + shift
+    first, stop = tokens.start.searchsorted([start, end]).astype(np.int32)
+    language = texts[0].language
+    return Text(
+        Document(wording, verbatim=False),
+        language,
+        tokens,
+        lexicon(language).classify(tokens),
+        Units(first, stop, start, end, np.ascontiguousarray(columns.form)),
+        sources=Sources(sources, of_unit, np.concatenate(wanted).astype(np.int32)),
+    )

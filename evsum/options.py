@@ -8,7 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from .errors import SettingsError
 from .validation import AnyCase, describe
 
-Method = Annotated[Literal["ranked", "lead", "centrality", "kpc", "ee-kpc", "ef-kpc", "ce-kpc"], AnyCase]
+Method = Annotated[
+    Literal["ranked", "lead", "centrality", "kpc", "ee-kpc", "ef-kpc", "ce-kpc", "lexrank", "textrank"], AnyCase
+]
 Distance = Annotated[Literal["cosine", "frac133"], AnyCase]
 Tagger = Annotated[Literal["triggers", "fingerprints"], AnyCase]
 Kind = Annotated[Literal["article", "transcript", "broadcast", "collection"], AnyCase]

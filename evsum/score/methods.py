@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 
@@ -25,6 +26,16 @@ def _lead(analysis: Analysis, options: Options) -> Scores:
     return Scores(1 / np.arange(1, len(analysis.original) + 1), analysis.original)
 
 
+def _on_demand(module: str, function: str, description: str) -> Scorer:
+    """A scorer whose module, named from this package, is imported at its first use."""
+
+    def score(analysis: Analysis, options: Options) -> Scores:
+        scores: Scores = getattr(import_module(f"{__package__}.{module}"), function)(analysis, options)
+        return scores
+
+    return Scorer(score, description)
+
+
 METHODS = {
     "ranked": Scorer(ranked, "ef-kpc, then a learned ranker, then the best set of sentences."),
     "lead": Scorer(_lead, "The first sentences: the baseline to beat on news."),
@@ -35,4 +46,6 @@ METHODS = {
         partial(paper_method, filtered=True), "KP-Centrality over the sentences that the event filter keeps."
     ),
     "ce-kpc": Scorer(partial(paper_method, filtered=True, enhanced=True), "The event filter, then ee-kpc."),
+    "lexrank": _on_demand("classic.graphs", "lexrank", "PageRank over sentences with similar tf-idf vectors."),
+    "textrank": _on_demand("classic.graphs", "textrank", "PageRank over sentences that share words."),
 }

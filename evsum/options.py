@@ -9,7 +9,21 @@ from .errors import SettingsError
 from .validation import AnyCase, describe
 
 Method = Annotated[
-    Literal["ranked", "lead", "centrality", "kpc", "ee-kpc", "ef-kpc", "ce-kpc", "lexrank", "textrank"], AnyCase
+    Literal[
+        "ranked",
+        "lead",
+        "centrality",
+        "kpc",
+        "ee-kpc",
+        "ef-kpc",
+        "ce-kpc",
+        "lexrank",
+        "textrank",
+        "centroid",
+        "g-flow",
+        "ilp",
+    ],
+    AnyCase,
 ]
 Distance = Annotated[Literal["cosine", "frac133"], AnyCase]
 Tagger = Annotated[Literal["triggers", "fingerprints"], AnyCase]

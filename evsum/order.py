@@ -26,6 +26,10 @@ def reading_order(analysis: Analysis, chosen: list[int]) -> list[int]:
         waiting = list(group)
         while waiting:
             last, heads = read[-1], {owner[at]: at for at in reversed(waiting)}.values()
-            read.append(max(heads, key=lambda at: (units[at] == units[last] + 1, similarity[last, at], -at)))
+            read.append(
+                max(
+                    heads, key=lambda at: (units[at] == units[last] + 1 and position[at] > 0, similarity[last, at], -at)
+                )
+            )
             waiting.remove(read[-1])
     return [units[at] for at in read]

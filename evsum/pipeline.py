@@ -55,6 +55,8 @@ class Pipeline:
         clock = [perf_counter()]
         # A programme's title says nothing of any one story.
         title = None if identity["kind"] == "broadcast" else message.title
+        if text.sources:
+            title = "\n".join(filter(None, [title, *(each.title for each in text.sources.documents)]))
         analysis = analyse(text, self.models, options, title, date.year if date else None)
         clock.append(perf_counter())
         scores = METHODS[options.method].score(analysis, options)

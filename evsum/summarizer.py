@@ -172,7 +172,7 @@ def _collection(message: Message, pipeline: Pipeline) -> Summary:
         language = each.language or message.language or pipeline.options.language
         text = segment(content, language, spoken=spoken, model=pipeline.models.units)
         check_words(words := words + len(text.tokens.start))
-        sources.append(Source(names[-1][0], each.published_at or each.started_at, text))
+        sources.append(Source(names[-1][0], each.title, each.published_at or each.started_at, text))
     sources, notices = in_main_language(sources)
     text = together(sources) if sources else segment(Document(""), message.language or pipeline.options.language)
     pipeline.stage_seconds["segment"] += perf_counter() - began

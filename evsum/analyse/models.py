@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .. import store
 from ..errors import SettingsError
+from ..network import Network
 from ..segment.boundary_model import BoundaryModel
 from .fingerprints import Fingerprints
 from .key_phrases import PhraseExtractor
@@ -14,7 +15,8 @@ from .ranker import Ranker
 from .triggers import TriggerTagger
 from .vocabulary import Vocabulary
 
-NAMES = ("vocabulary", "fingerprints", "triggers", "keyphrases", "ranker", "units")
+NAMES = ("vocabulary", "fingerprints", "triggers", "keyphrases", "ranker", "concepts", "units")
+CONCEPT_FEATURES = 20
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Models:
     """One of each model.
 
     Attributes:
+        concepts: Gives the log odds that a summary of a collection has a term or a pair of terms.
         version: The release, and a digest of the model files.
     """
 
@@ -30,6 +33,7 @@ class Models:
     triggers: TriggerTagger
     key_phrases: PhraseExtractor
     ranker: Ranker
+    concepts: Network
     units: BoundaryModel
     version: str
 
@@ -50,6 +54,7 @@ class Models:
             TriggerTagger(files["triggers"]),
             PhraseExtractor.read(files["keyphrases"]),
             Ranker.read(files["ranker"]),
+            Network.read(files["concepts"], "concept", CONCEPT_FEATURES),
             BoundaryModel.read(files["units"]),
             f"{version('evsum')}+{digest[:12]}",
         )

@@ -32,6 +32,7 @@ class Item(BaseModel):
 
     text: str | None = None
     segments: list[Segment] | None = None
+    documents: list[Message] | None = None
     title: str | None = None
     kind: Kind | None = None
     language: str | None = Field(None, validation_alias=AliasChoices("lang", "language"))
@@ -86,6 +87,8 @@ class Job:
             text=item.text and self.shown(item.text),
             segments=item.segments
             and [part.model_copy(update={"text": self.shown(part.text)}) for part in item.segments],
+            documents=item.documents
+            and [each.model_copy(update={"text": each.text and self.shown(each.text)}) for each in item.documents],
             title=item.title and self.shown(item.title),
             kind=item.kind,
             language=item.language,

@@ -39,9 +39,9 @@ class _Row(Item):
 
     @model_validator(mode="after")
     def _labels_fit(self) -> Self:
-        if self.text is None and self.segments is None:
+        if self.text is None and self.segments is None and self.documents is None:
             if not self.parts:
-                raise ValueError("the row has no content: give it text, segments or sentences")
+                raise ValueError("the row has no content: give it text, segments, documents or sentences")
             self.text = " ".join(part.text for part in self.parts)
         if any(not 0 <= index < len(self.parts) for picks in self.selected for index in picks):
             raise ValueError(f"selected: an index is not among the {len(self.parts)} `sentences`, counted from 0")

@@ -48,4 +48,7 @@ METHODS = {
     "ce-kpc": Scorer(partial(paper_method, filtered=True, enhanced=True), "The event filter, then ee-kpc."),
     "lexrank": _on_demand("classic.graphs", "lexrank", "PageRank over sentences with similar tf-idf vectors."),
     "textrank": _on_demand("classic.graphs", "textrank", "PageRank over sentences that share words."),
+    "centroid": _on_demand("together.centroid", "centroid", "For collections: MEAD's centroid, position and opening."),
+    "g-flow": _on_demand("together.g_flow", "g_flow", "For collections: salience and coherence in a discourse graph."),
+    "ilp": _on_demand("together.ilp", "ilp", "For collections: cover the most word pairs that the documents share."),
 }

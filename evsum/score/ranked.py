@@ -14,6 +14,7 @@ from .flaws import flaws
 from .paper import paper_method
 from .scores import Scores
 from .sets import Worth, best_set
+from .together.coverage import ranked_together
 
 #: How many words a word pair shared with a summary is worth. Set on development data, for ROUGE-1 and ROUGE-2 both.
 _PAIR_WORTH = 1.5
@@ -25,6 +26,8 @@ _LENGTH_ALLOWANCE = 12
 
 def ranked(analysis: Analysis, options: Options) -> Scores:
     """Score units by the overlap that they can be expected to have with a person's summary."""
+    if analysis.text.sources is not None and len(analysis.text.sources.documents) > 1:
+        return ranked_together(analysis, options)
     central = paper_method(analysis, options, filtered=True)
     if not len(central.kept):
         return central

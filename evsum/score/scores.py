@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from ..jit import Bools, Doubles, Ints
 
 
@@ -26,6 +28,11 @@ class Choice:
     words: Ints
     budget: int
     matches: Doubles | None
+
+    def pool(self, size: int) -> Ints:
+        """Return the places of the chosen units and of the first `size` that would fit alone, rising."""
+        fitting = np.flatnonzero(self.words[self.order] <= self.budget)
+        return np.union1d(self.chosen, fitting[:size]).astype(np.int32)
 
 
 class Scores(NamedTuple):

@@ -11,13 +11,13 @@ from .overlap import same, shared
 from .scores import Choice
 
 #: The length of the summary that F1 is expected against, in words for each unit asked for. Set on development data.
-_REFERENCE_WORDS = 12.0
+REFERENCE_WORDS = 12.0
 #: What a term that two units share costs them, as a multiple of its worth. Fitted on training data.
 _SHARED_COST = 1.5
 #: How many of the next best units may take a chosen one's place.
 _RESERVES = 9
 #: What matching a query is worth: more than a usual sentence.
-_QUERY_WORTH = 15
+QUERY_WORTH = 15
 
 
 class Worth(NamedTuple):
@@ -40,7 +40,7 @@ def best_set(analysis: Analysis, worth: Worth, choice: Choice) -> Ints:
     own = worth.units * speech.clarity if speech else worth.units
     return _search(
         choice.order, choice.chosen, choice.words, choice.budget, units.first, units.stop, analysis.terms.of_token,
-        analysis.weights, own if choice.matches is None else own + _QUERY_WORTH * choice.matches, *worth[1:],
+        analysis.weights, own if choice.matches is None else own + QUERY_WORTH * choice.matches, *worth[1:],
     )  # fmt: skip
 
 
@@ -65,7 +65,7 @@ def _search(
         pool[at] = order[places[at]]
     clash = _clashes(pool, first, stop, term, weights, term_worth, dangling, count)
     # What each unit adds to the set as it stands, or what it would add.
-    adds, total, length = np.empty(len(pool)), 0.0, _REFERENCE_WORDS * count
+    adds, total, length = np.empty(len(pool)), 0.0, REFERENCE_WORDS * count
     for at in range(len(pool)):
         adds[at] = unit_worth[pool[at]] - dangling[pool[at]]
     for at in range(len(pool)):

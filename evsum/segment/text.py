@@ -28,6 +28,7 @@ class Source(NamedTuple):
     """A document of a collection."""
 
     id: str
+    title: str | None
     published_at: datetime | None
     text: "Text"
 

@@ -14,6 +14,7 @@ TRAINERS = {
     "triggers": "triggers",
     "keyphrases": "key_phrases",
     "ranker": "ranker",
+    "concepts": "concepts",
     "units": "units",
 }
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import InputError, SettingsError
-from . import boundaries, keyphrases, summaries
+from . import boundaries, events, keyphrases, summaries
 from .job import Job
 from .report import Report, Section
 
@@ -20,6 +20,7 @@ class Task(NamedTuple):
 TASKS = {
     "keyphrases": Task("keyphrases", keyphrases.run),
     "boundaries": Task("spans", boundaries.run),
+    "events": Task("events", events.run),
     "summaries": Task("references", summaries.run),
 }
 

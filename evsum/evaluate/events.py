@@ -111,13 +111,14 @@ def _tabulate(rows: list[_Outcome], names: list[str], seed: int) -> Findings:
     labels, known = np.array([row.labels for row in rows]), np.array([row.known for row in rows])
     absent, support = known & ~labels, labels.sum(axis=0)
     # Where no sentence is known to lack a type, only recall means anything.
-    two_sided = absent.any(axis=0)
+    two_sided = absent.sum(axis=0) > 0
     scored = two_sided if two_sided.any() else support > 0
     if (common := scored & (support >= _FEWEST_LABELS)).any():
         scored = common
     confidence = {system: np.array([row.confidence[system] for row in rows]) for system in rows[0].confidence}
 
-    results, tables, first = [], {}, {}
+    results, tables = [], {}
+    first: dict[tuple[str, str], tuple[float, Doubles]] = {}
     for system, values in confidence.items():
         tags = values > 0
         counts = np.stack([tags & labels, tags & absent, ~tags & labels, ~tags & absent], axis=-1).astype(np.float64)

@@ -1,6 +1,6 @@
 """The pipeline, from a message to its summary."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from time import perf_counter
 from typing import Any
@@ -66,22 +66,32 @@ class Summarizer:
             raise InputError("not_one_item", f"the input gives {len(summaries)} summaries; use summarize_many")
         return summaries[0]
 
-    def summarize_many(self, items: Iterable[Input], /, **options: Any) -> Iterator[Summary]:
+    def summarize_many(
+        self, items: Iterable[Input], /, *, on_error: Callable[[InputError], None] | None = None, **options: Any
+    ) -> Iterator[Summary]:
         """Yield the summaries of `items` in order, reading them one at a time.
 
         A broadcast gives one a story. Chunks with a `stream_id` are assembled, and their feeds end with `items`.
 
+        Args:
+            on_error: Called with the error of each bad input, after which the rest are still summarized.
+
         Raises:
-            InputError: An input cannot be read or is over a limit.
+            InputError: An input cannot be read or is over a limit, and there is no `on_error`.
         """
         pipeline = self._pipeline_with(options)
         streams: dict[str, Stream] = {}
         for item in [items] if isinstance(items, str | bytes | Mapping | Message) else items:
-            for message in to_messages(item):
-                if message.stream_id is None:
-                    yield from _process(message, pipeline).summaries
-                else:
-                    yield from streams.setdefault(message.stream_id, Stream(pipeline)).feed(message).summaries
+            try:
+                for message in to_messages(item):
+                    if message.stream_id is None:
+                        yield from _process(message, pipeline).summaries
+                    else:
+                        yield from streams.setdefault(message.stream_id, Stream(pipeline)).feed(message).summaries
+            except InputError as error:
+                if on_error is None:
+                    raise
+                on_error(error)
         for stream in streams.values():
             yield from stream.close().summaries
 

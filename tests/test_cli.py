@@ -1,5 +1,7 @@
 import gzip
 import json
+import subprocess
+import sys
 
 from typer.testing import CliRunner
 
@@ -52,3 +54,54 @@ def test_source_text_reaches_the_terminal_as_text():
 
 def test_methods_are_listed():
     assert set(METHODS) <= {line.split()[0] for line in run("methods").stdout.splitlines()}
+
+
+def jsonl(path, messages):
+    path.write_text("\n".join(each if isinstance(each, str) else json.dumps(each) for each in messages))
+    return path
+
+
+def test_several_processes_give_the_output_of_one(tmp_path):
+    articles = [{"id": n, "text": f"Gauge {n} rose. {FLOOD}"} for n in range(300)]
+    live = [
+        {"result": [{"word": word, "start": n, "end": n + 1}], "text": word} for n, word in enumerate(("a", "storm"))
+    ]
+    chunks = [{"stream_id": "tv", "sequence": n, "text": line} for n, line in enumerate(FLOOD.split("\n\n"))]
+    mixed = [*articles[:100], "{broken", *chunks[:3], *articles[100:200], *chunks[3:], *live, *articles[200:]]
+    files = [jsonl(tmp_path / "a.jsonl", mixed), tmp_path / "missing", jsonl(tmp_path / "b.jsonl", articles)]
+    script = "from evsum.cli import app, parallel; parallel.SOLO_SECONDS = 0; app()"
+    alone = run("summarize", "--json", "--jobs", 1, *files)
+    command = [sys.executable, "-c", script, "summarize", "--json", "--jobs", "3", *files]
+    spread = subprocess.run(command, capture_output=True, text=True)
+    assert (spread.stdout, spread.stderr, spread.returncode) == (alone.stdout, alone.stderr, 1)
+    assert len(alone.stdout.splitlines()) > 601
+    assert "a.jsonl:101: " in alone.stderr
+
+
+def test_results_go_out_while_a_pipe_is_quiet():
+    script = "from evsum.cli import app, parallel; parallel.SOLO_SECONDS = 0; app()"
+    command = [sys.executable, "-c", script, "summarize", "--json", "--jobs", "2"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as process:
+        for number in range(4):
+            process.stdin.write(json.dumps({"id": number, "text": FLOOD}) + "\n")
+            assert json.loads(process.stdout.readline())["source_id"] == str(number)
+    assert process.returncode == 0
+
+
+def test_the_chunks_of_a_feed_are_assembled(tmp_path):
+    lines = FLOOD.split("\n\n")[:4]
+    path = jsonl(tmp_path / "tv.jsonl", [{"stream_id": "tv", "sequence": n, "text": x} for n, x in enumerate(lines)])
+    outputs = [json.loads(line) for line in run("summarize", "--json", path).stdout.splitlines()]
+    assert [len(output["sentences"]) for output in outputs if output["final"]] == [3]
+
+
+def test_files_are_summarized_together_and_named(tmp_path):
+    (one := tmp_path / "one.txt").write_text("The bridge shut at noon on Friday.")
+    two = jsonl(
+        tmp_path / "two.jsonl",
+        [{"id": "wire", "text": "Ferries will run all night."}, "{", {"text": "Buses will not."}],
+    )
+    result = run("summarize", "--together", "--json", one, two)
+    output = json.loads(result.stdout)
+    assert [each["document_id"] for each in output["sentences"]] == [str(one), "wire", f"{two}:3"]
+    assert (output["kind"], result.exit_code) == ("collection", 1)

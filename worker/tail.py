@@ -8,7 +8,8 @@ from pydantic import ValidationError
 from rich.console import Console
 
 from evsum import Summary
-from evsum.cli.render import printable, show
+from evsum.cli.readable import show
+from evsum.cli.render import printable
 from evsum.errors import InputError
 
 from .broker import Cluster, Reader, prepare_topics

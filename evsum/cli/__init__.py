@@ -3,7 +3,8 @@
 import typer
 
 from .evaluate import evaluate
-from .summarize import methods, summarize
+from .methods import methods
+from .summarize import summarize
 from .train import train
 
 app = typer.Typer(

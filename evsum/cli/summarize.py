@@ -1,25 +1,20 @@
-"""`evsum summarize` and `evsum methods`."""
+"""`evsum summarize`."""
 
 import sys
-from collections.abc import Iterator
-from datetime import UTC, datetime
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.table import Table
 
-from ..errors import InputError
-from ..message import FOREVER, Message
 from ..options import Options
-from ..read import joined, read_each, read_records
-from ..read.item import OWN_FORMAT
-from ..score.methods import METHODS
 from ..summarizer import Summarizer
-from ..summary import Summary
 from .flags import flags_from
-from .render import complain, exit_on_error, show
+from .output import Output, Style
+from .page import page_at
+from .parallel import cores
+from .render import exit_on_error
+from .run import Run
 
 
 @flags_from(Options)
@@ -33,6 +28,14 @@ def summarize(
         ),
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print one output message a line, in input order.")] = False,
+    together: Annotated[bool, typer.Option("--together", help="Give one summary of all the documents.")] = False,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write a page that shows why. With --json, this implies --explain."),
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Processes for a large input.", show_default="one a core")
+    ] = None,
     **options: Any,
 ) -> None:
     """Summarize files, or standard input.
@@ -41,59 +44,14 @@ def summarize(
     """
     if not files and sys.stdin.isatty():
         raise typer.BadParameter("name a file, or pipe text in: evsum summarize article.txt")
-    with exit_on_error():
-        summarizer = Summarizer(**options)
-    console, failed = Console(), False
-    for name in files or ["-"]:
-        piped = name == "-" or not Path(name).is_file()
-        for result in _results(summarizer, name):
-            if isinstance(result, str):
-                complain(result)
-                failed = True
-            elif json:
-                sys.stdout.buffer.write(result.to_json() + b"\n")
-            else:
-                show(console, result)
-            if piped:
-                sys.stdout.flush()
-    sys.stdout.flush()
-    raise typer.Exit(int(failed))
-
-
-def _results(summarizer: Summarizer, name: str) -> Iterator[Summary | str]:
-    """Each summary of the file `name`, or what went wrong in its place."""
-    label = "standard input" if name == "-" else name
-    place = label
-
-    def messages() -> Iterator[Message | InputError]:
-        nonlocal place
-        try:
-            for record in read_records(name):
-                place = f"{label}:{record.line}"
-                yield from read_each(record.value, json_only=record.among_json)
-        except InputError as error:
-            place = label
-            yield error
-
-    for message in joined(messages()):
-        if isinstance(message, InputError):
-            yield f"{place}: {message}"
-            continue
-        if (held := message.held_until()) and held > datetime.now(UTC):
-            until = "further notice" if held == FOREVER else held
-            complain(f"{place}: do not publish this item yet: embargoed until {until}")
-        if summarizer.options.kind and message.kind == "transcript" and message.reading.source.format != OWN_FORMAT:
-            message = message.model_copy(update={"kind": None})  # the reader's guess, which --kind overrules
-        try:
-            yield from summarizer.summarize_many([message])
-        except InputError as error:
-            yield f"{place}: {error}"
-
-
-def methods() -> None:
-    """List the methods that --method takes."""
-    table = Table.grid(padding=(0, 2))
-    table.add_column(style="bold", no_wrap=True)
-    for name, method in METHODS.items():
-        table.add_row(name, method.description + (" (default)" if name == Options().method else ""))
-    Console().print(table)
+    names, style = files or ["-"], Style(json, units=bool(options.get("explain")))
+    output = Output(streaming=not all(name != "-" and Path(name).is_file() for name in names))
+    with exit_on_error(), ExitStack() as stack:
+        stack.callback(output.finish)
+        run = Run(Summarizer(**options | ({"explain": True} if html else {})), style, output)
+        page = stack.enter_context(page_at(html, names)) if html else None
+        for summary in run.together(names) if together else run.each(names, 1 if page else jobs or cores()):
+            output.write(style.render(summary))
+            if page:
+                page.add(summary)
+    raise typer.Exit(int(output.failed))

@@ -1,0 +1,53 @@
+"""The records of the command's files, each with the place that an error should name."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..message import FOREVER, Message
+from ..options import Kind
+from ..read import read_each, read_records
+from ..read.files import Record
+from ..read.item import OWN_FORMAT
+
+
+class Entry(NamedTuple):
+    """A record of the `file`th file, or the error that ended that file."""
+
+    file: int
+    label: str
+    record: Record | InputError
+
+    @property
+    def place(self) -> str:
+        """The file and the line."""
+        return f"{self.label}:{self.record.line}" if isinstance(self.record, Record) else self.label
+
+    def messages(self, kind: Kind | None) -> Iterator[Message | InputError]:
+        """Read the record. A stated `kind` overrules a reader's guess."""
+        if not isinstance(self.record, Record):
+            yield self.record
+            return
+        for found in read_each(self.record.value, json_only=self.record.among_json):
+            if kind and isinstance(found, Message) and found.reading.source.format != OWN_FORMAT:
+                found = found.model_copy(update={"kind": None}) if found.kind == "transcript" else found
+            yield found
+
+
+def entries(names: Iterable[str]) -> Iterator[Entry]:
+    """Yield the records of the files as they are read. `-` is standard input."""
+    for file, name in enumerate(names):
+        label = "standard input" if name == "-" else name
+        try:
+            for record in read_records(name):
+                yield Entry(file, label, record)
+        except InputError as error:
+            yield Entry(file, label, error)
+
+
+def embargo_note(message: Message) -> str | None:
+    """Say so if the item must not be published yet."""
+    if (held := message.held_until()) is None or held <= datetime.now(UTC):
+        return None
+    return f"do not publish this item yet: embargoed until {'further notice' if held == FOREVER else held}"

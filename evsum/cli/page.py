@@ -1,0 +1,146 @@
+"""The page of `--html`: one file with no scripts and no links out. Source text goes in only through `_text`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from html import escape
+from pathlib import Path
+from typing import TextIO
+
+from ..errors import SettingsError
+from ..summary import Mention, Summary, Unit
+from .render import printable, timecode
+
+_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>evsum: why these sentences</title>
+<style>{style}</style>
+<main>
+"""
+_FOOT = """</main>
+<footer>Marked sentences form the summary. Bars show each unit's score within its item. Grey units were out of the
+running. A dashed tag is an event that the text does not report as having just happened.</footer>
+</html>
+"""
+
+
+class Page:
+    """Writes each summary as it comes, and the stories of a programme together under their timeline."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._file, self._count = file, 0
+        self._programmes: dict[str, list[Summary]] = {}
+
+    def add(self, summary: Summary) -> None:
+        """Add a summary that has its `units`. The provisional revisions of a live story are left out."""
+        if summary.story is None:
+            self.flush()
+            self._write(summary)
+        elif summary.final and summary.outcome != "retracted":
+            self._programmes.setdefault(summary.source_id, []).append(summary)
+
+    def flush(self) -> None:
+        """Write the programmes that are waiting."""
+        for stories in self._programmes.values():
+            self._file.write(_timeline(stories, self._count))
+            for story in stories:
+                self._write(story)
+        self._programmes.clear()
+
+    def _write(self, summary: Summary) -> None:
+        self._file.writelines(_article(summary, self._count))
+        self._count += 1
+
+
+@contextmanager
+def page_at(path: Path, inputs: Iterable[str]) -> Iterator[Page]:
+    """Open a page for writing.
+
+    Raises:
+        SettingsError: The file cannot be written, or is one of the `inputs`.
+    """
+    try:
+        if path.exists() and any(Path(name).exists() and path.samefile(name) for name in inputs):
+            raise SettingsError("invalid_option", f"--html {path} would overwrite an input; choose another name")
+        file = path.open("w", encoding="utf-8")
+    except OSError as error:
+        raise SettingsError("invalid_option", f"cannot write {path}: {error.strerror}") from error
+    with file:
+        file.write(_HEAD.format(style=(Path(__file__).with_name("data") / "page.css").read_text("utf-8")))
+        page = Page(file)
+        yield page
+        page.flush()
+        file.write(_FOOT)
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))
+
+
+def _timeline(stories: list[Summary], first: int) -> str:
+    """A row for each story, with a bar for its air time. Without times, the bars count units."""
+    spans = [(each.story.start, each.story.end) for each in stories if each.story]
+    bounds = [(start, start if end is None else end) for start, end in spans if start is not None]
+    if not (timed := len(bounds) == len(stories)):
+        bounds, position = [], 0
+        for story in stories:
+            bounds.append((position, position := position + len(story.units or ())))
+    low = min(start for start, _ in bounds)
+    whole = max(max(end for _, end in bounds) - low, 1)
+    rows = "".join(
+        f'<a href="#item-{number}"><time>{timecode(start) if timed else ""}</time><span class="track">'
+        f'<i style="left:{(start - low) / whole:.2%};width:{max(end - start, 0) / whole:.2%}"></i></span>'
+        f'<span dir="auto">{_text(story.summary)}</span></a>\n'
+        for number, (story, (start, end)) in enumerate(zip(stories, bounds, strict=True), first)
+    )
+    name = _text(stories[0].title or "Programme")
+    return f'<nav><h1 dir="auto">{name}</h1><p class="about">Stories: {len(stories)}</p>\n{rows}</nav>\n'
+
+
+def _article(summary: Summary, number: int) -> Iterator[str]:
+    name = f"Story {summary.story.index + 1}" if summary.story else summary.title or summary.item_id
+    about = " · ".join([summary.kind, summary.language, summary.method, summary.outcome])
+    yield f'<article id="item-{number}"><h1 dir="auto">{_text(name)}</h1><p class="about">{_text(about)}</p>\n'
+    yield f'<p class="summary" dir="auto" lang="{_text(summary.language)}">{_text(summary.summary)}</p>\n<p>'
+    for event in summary.events or ():
+        yield f'<span class="tag">{_text(event.type)} <small>{event.confidence:.2f}</small></span> '
+    for phrase in summary.key_phrases:
+        yield f'<span class="phrase" dir="auto">{_text(phrase.text)}</span> '
+    yield "</p>\n"
+    for warning in summary.warnings:
+        yield f'<p class="warning">{_text(warning.message)}</p>\n'
+    yield f'<table lang="{_text(summary.language)}">\n'
+    chosen, document = {sentence.index for sentence in summary.sentences}, None
+    for unit in summary.units or ():
+        if unit.document_id != document:
+            document = unit.document_id
+            yield f'<tr><th colspan="4">{_text(document or "")}</th></tr>\n'
+        yield _row(unit, unit.index in chosen)
+    yield "</table></article>\n"
+
+
+def _row(unit: Unit, chosen: bool) -> str:
+    wording = _with_triggers(unit)
+    speaker = f"<cite>{_text(unit.speaker)}</cite> " if unit.speaker else ""
+    return (
+        f'<tr class="{"kept" if unit.kept else "dropped"}">'
+        f"<td>{unit.index + 1 if unit.start is None else timecode(unit.start)}</td>"
+        f'<td><span class="track"><i style="width:{unit.score:.0%}"></i></span>{unit.score:.2f}</td>'
+        f'<td dir="auto">{speaker}{f"<mark>{wording}</mark>" if chosen else wording}</td>'
+        f"<td>{' '.join(dict.fromkeys(map(_tag, unit.events or ())))}</td></tr>\n"
+    )
+
+
+def _with_triggers(unit: Unit) -> str:
+    triggers = {mention.trigger for mention in unit.events or ()}
+    words = re.split(r"(\w+)", printable(unit.text))
+    return "".join(f"<u>{escape(word)}</u>" if word in triggers else escape(word) for word in words)
+
+
+def _tag(mention: Mention) -> str:
+    if mention.status == "asserted":
+        return f'<span class="tag">{_text(mention.type)}</span>'
+    return f'<span class="tag doubt">{_text(mention.type)} <small>{mention.status}</small></span>'

@@ -1,0 +1,93 @@
+"""Taking the command's files through the summarizer."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from ..errors import InputError
+from ..limits import check_documents
+from ..message import Message
+from ..read import joined
+from ..read.files import Record
+from ..read.live_results import is_live_result
+from ..summarizer import Summarizer
+from ..summary import Summary
+from .inputs import Entry, embargo_note, entries
+from .output import Complaint, Output, Style
+from .parallel import spread
+
+Results = list[bytes]
+
+
+class Run:
+    """One run of the command. Other processes write their results to `output` through it, in input order."""
+
+    def __init__(self, summarizer: Summarizer, style: Style, output: Output) -> None:
+        self._summarizer, self._style, self._output = summarizer, style, output
+        self._entry = Entry(0, "", Record(0, b""))
+
+    def each(self, names: Iterable[str], jobs: int) -> Iterator[Summary]:
+        """Yield the summaries that this process makes. With one job, those are all of them."""
+        worker = partial(_worker, self._summarizer.options.model_dump(), self._style)
+        messages = self._messages(spread(entries(names), _size, worker, jobs))
+        return self._summarizer.summarize_many(messages, on_error=self._report)
+
+    def together(self, names: Iterable[str]) -> Iterator[Summary]:
+        """Yield one summary of all the files' documents. One with no id is named after its file."""
+        documents: list[Message] = []
+        for message in self._messages((entry, None) for entry in entries(names)):
+            record = self._entry.record
+            name = self._entry.place if isinstance(record, Record) and record.line > 1 else self._entry.label
+            documents += message.documents or [message.model_copy(update={"id": message.id or name})]
+            check_documents(len(documents))
+        if documents:
+            yield self._summarizer.summarize(Message(documents=tuple(documents)))
+
+    def _messages(self, found: Iterable[tuple[Entry, Results | None]]) -> Iterator[Message]:
+        for _, of_file in groupby(found, lambda pair: pair[0].file):
+            for message in joined(self._left_to_do(of_file)):
+                if isinstance(message, InputError):
+                    self._report(message)
+                    continue
+                if note := embargo_note(message):
+                    self._output.write(Complaint(f"{self._entry.place}: {note}", failure=False))
+                yield message
+
+    def _left_to_do(self, found: Iterable[tuple[Entry, Results | None]]) -> Iterator[Message | InputError]:
+        # Live results wait for the message that ends their run, so all that follows them must come this way too.
+        joining = False
+        for self._entry, results in found:
+            if results is None or joining:
+                for message in self._entry.messages(self._summarizer.options.kind):
+                    joining |= isinstance(message, Message) and is_live_result(message.reading.source.format)
+                    yield message
+            else:
+                for result in results:
+                    self._output.write(result)
+
+    def _report(self, error: InputError) -> None:
+        self._output.write(Complaint(f"{self._entry.place}: {error}"))
+
+
+def _size(entry: Entry) -> int:
+    return len(entry.record.value) if isinstance(entry.record, Record) else 0
+
+
+def _worker(options: dict[str, Any], style: Style) -> Callable[[Entry], Results | None]:
+    return partial(_results, Summarizer(**options), style)
+
+
+def _results(summarizer: Summarizer, style: Style, entry: Entry) -> Results | None:
+    """The output of a record that stands alone. None for any other, and for one with something to report."""
+    results: Results = []
+    for message in entry.messages(summarizer.options.kind):
+        if isinstance(message, InputError) or message.stream_id is not None or embargo_note(message):
+            return None
+        if is_live_result(message.reading.source.format):
+            return None
+        try:
+            results += map(style.render, summarizer.process(message).summaries)
+        except InputError:
+            return None
+    return results

@@ -9,8 +9,8 @@ from .document import Document
 from .lexicon import lexicon
 from .message import Message, Notice
 from .segment.text import Source, Sources, Text
-from .segment.tokens import tokenize
 from .segment.units import Units
+from .segment.words import words_of
 
 _BETWEEN = "\n\n"
 
@@ -44,7 +44,7 @@ def together(sources: Sequence[Source]) -> Text:
     """
     texts = [source.text for source in sources]
     wording = _BETWEEN.join(text.document.text for text in texts)
-    tokens = tokenize(wording)
+    tokens = words_of(wording, texts[0].language)
     wanted = [
         np.arange(text.units.size) if text.speech is None else np.flatnonzero(~text.speech.aside) for text in texts
     ]

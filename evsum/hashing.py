@@ -79,6 +79,16 @@ def _fill_slots(keys: Hashes) -> Ints:
 
 
 @kernel
+def locate(keys: Hashes, slots: Ints, key: int) -> int:
+    """`HashIndex.find` for one hash, inside a kernel."""
+    mask = len(slots) - 1
+    slot = key & mask
+    while slots[slot] >= 0 and keys[slots[slot]] != key:
+        slot = (slot + 1) & mask
+    return int(slots[slot])
+
+
+@kernel
 def _find(keys: Hashes, slots: Ints, hashes: Hashes) -> Ints:
     found = np.empty(len(hashes), np.int32)
     mask = len(slots) - 1

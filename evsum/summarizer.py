@@ -26,6 +26,7 @@ _PROGRAMME_SECONDS = 600
 _NO_STORY = Notice(code="no_story", message="the broadcast holds only advertisements and chatter")
 
 _SAMPLE = "LEEDS (AP) - A storm killed two people. Police arrested a driver.\nThe road is shut. It opens at noon."
+_FOREIGN = ("L'orage a fermé le port de la ville.", "风暴过后，港口今天关闭。")
 _SPEECH = "a storm um killed two people in leeds on friday and police have arrested a driver the road is shut "
 
 
@@ -115,6 +116,8 @@ class Summarizer:
         """Load or compile the code that messages need, so that the first of them does not wait for it."""
         self.summarize(b'{"text": "%s"}' % _SAMPLE.replace("\n", "\\n").encode(), query="storm", max_words=50)
         self.summarize(_SPEECH * 8)
+        for text in _FOREIGN:
+            self.summarize(text)
         self.stream().feed({"stream_id": "", "final": True, "segments": [{"text": _SPEECH, "start": 0, "end": 5}]})
         self.stage_seconds.update(dict.fromkeys(STAGES, 0.0))
 

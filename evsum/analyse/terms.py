@@ -1,14 +1,14 @@
 """Grouping a text's words by stem."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import Stemmer
 
 from ..hashing import HashIndex, intern, mix
 from ..jit import Bools, Hashes, Ints, kernel
-from ..segment.tokens import Tokens, hash_words, tokenize
+from ..segment.tokens import Tokens, hash_words
+from ..segment.words import words_of
+from ..stemming import stemmer
 
 #: Words and their stems, one pair a slot. A new word overwrites its slot, so the cache never grows past 4 MB.
 _CACHE = np.zeros((1 << 18, 2), np.int64)
@@ -29,28 +29,18 @@ class Terms(NamedTuple):
 
     def among(self, words: str, language: str) -> Bools:
         """Return whether each term is among those of `words`."""
-        return HashIndex.of(terms_of(tokenize(words), language).hashes).find(self.hashes) >= 0
+        return HashIndex.of(terms_of(words_of(words, language), language).hashes).find(self.hashes) >= 0
 
 
 def terms_of(tokens: Tokens, language: str) -> Terms:
-    """Stem `tokens`. In a language without a Snowball stemmer, each word is its own term."""
-    stemmer, salt = _stemmer(language)
-    stems = tokens.hashes
-    if stemmer is not None:
-        stems, missing = _recall(_CACHE, salt, tokens.hashes)
-        if len(missing):
-            stems[missing] = hash_words(stemmer.stemWords(tokens.spell(missing)))
-            _remember(_CACHE, salt, tokens.hashes, stems, missing)
+    """Stem `tokens`."""
+    salt = hash(language)
+    stems, missing = _recall(_CACHE, salt, tokens.hashes)
+    if len(missing):
+        stems[missing] = hash_words(stemmer(language)(tokens.spell(missing)))
+        _remember(_CACHE, salt, tokens.hashes, stems, missing)
     of_word, first_word = intern(stems)
     return Terms(of_word.take(tokens.word), tokens.first.take(first_word), stems.take(first_word))
-
-
-@lru_cache(maxsize=64)
-def _stemmer(language: str) -> tuple["Stemmer.Stemmer | None", int]:
-    try:
-        return Stemmer.Stemmer(language, 0), int(hash_words([language])[0])
-    except (KeyError, UnicodeError):
-        return None, 0
 
 
 @kernel

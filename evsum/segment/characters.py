@@ -47,8 +47,10 @@ _BY_CHARACTER = {
         ("\n\r\x0b\x0c\x85\u2028", SPACE | NEWLINE),
         ("\u2029", SPACE | NEWLINE | BLANK_LINE),
         ("\u200b", SPACE),
+        # Arabic vowel signs and the stroke that stretches a word are optional, so a word is the same without them.
+        ("".join(map(chr, (0x640, *range(0x64B, 0x653), 0x670))), INVISIBLE),
         (".…․", PERIOD),
-        ("?؟‽⁇⁈⁉", QUESTION),
+        ("?\u037e؟‽⁇⁈⁉", QUESTION),
         ("!‼", EXCLAMATION),
         ("。｡．！？।॥۔։።፧။។", FULL_STOP),
         (",，、،", COMMA),

@@ -98,7 +98,9 @@ def ends_sentence(
         letters = flags[last] & (ch.UPPER | ch.LOWER)
         initial = letters and length == 1 and not flags[last] & (ch.HYPHEN | ch.SYMBOL)
         dotted = letters and length > 2 and table[codes[end[last] - 2], 0] == ch.PERIOD
-        if (initial or dotted or classes[last] & lx.ABBREVIATION) and not gap & (ch.CLOSE_QUOTE | ch.CLOSE_BRACKET):
+        score = flags[last] & ch.DIGIT and flags[last] & (ch.COLON | ch.HYPHEN)  # "2:1." is no ordinal
+        shortened = initial or dotted or (classes[last] & lx.ABBREVIATION and not score)
+        if shortened and not gap & (ch.CLOSE_QUOTE | ch.CLOSE_BRACKET):
             next_initial = end[token] - start[token] == 1 and flags[token + 1] & ch.PERIOD
             opens = classes[token] & lx.STARTER or gap & ch.OPEN_QUOTE
             return bool(opens and gap & ch.UPPER and not gap & ALL_CAPITALS and not next_initial)

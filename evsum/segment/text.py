@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..document import Document
-from ..hashing import intern
 from ..jit import Bools, Doubles, Ints
 from ..language import ENGLISH, language_of
 from ..lexicon import lexicon
@@ -20,6 +19,7 @@ from .speech import cut_run_ons
 from .tokens import Tokens, tokenize
 from .transcript import Speech, Transcript
 from .units import Units, units_from
+from .words import as_words, with_cuts, words_of
 
 _BEFORE_MARK = re.compile(r",? (?=[,.](?: |$))")
 
@@ -112,6 +112,7 @@ def segment(
         transcript = Transcript.of(document, language, model or shipped())
         count = 0 if transcript.aside.all() else transcript.units.size
         return excerpt(transcript, 0, count, transcript.aside[:count], language)
+    tokens = as_words(tokens, language)
     classes = lexicon(language).classify(tokens)
     cuts = cut_sentences(tokens, classes)
     cut_run_ons(cuts, tokens, classes, language == ENGLISH, model)
@@ -127,10 +128,10 @@ def excerpt(transcript: Transcript, first: int, stop: int, aside: Bools, languag
         low, high = units.first.item(first), units.stop.item(stop - 1)
         start, end = units.char_start.item(first), units.char_end.item(stop - 1)
     hashes = whole.hashes.take(whole.word[low:high])
-    word, earliest = intern(hashes)
     starts, ends = whole.start[low:high] - start, whole.end[low:high] - start
-    tokens = Tokens(whole.codes[start:end], starts, ends, whole.flags[low : high + 1], word, earliest, hashes[earliest])
+    tokens = Tokens.of(whole.codes[start:end], starts, ends, whole.flags[low : high + 1], hashes)
     source, language = transcript.document, language_of(tokens, language)
+    tokens, cuts = with_cuts(tokens, transcript.cuts[low:high], language)
     document = Document(
         transcript.cleaned.text[start:end], source.verbatim, source.timeline and source.timeline.between(start, end)
     )
@@ -139,7 +140,7 @@ def excerpt(transcript: Transcript, first: int, stop: int, aside: Bools, languag
         language,
         tokens,
         lexicon(language).classify(tokens),
-        units_from(transcript.cuts[low:high], tokens),
+        units_from(cuts, tokens),
         transcript.speech(first, stop, start, end, aside),
     )
 
@@ -147,7 +148,7 @@ def excerpt(transcript: Transcript, first: int, stop: int, aside: Bools, languag
 def presegmented(sentences: list[str], language: str = ENGLISH) -> Text:
     """Make one text of sentences that are already cut, as labelled corpora are. Each must hold a word."""
     document = Document("\n\n".join(sentences))
-    tokens = tokenize(document.text)
+    tokens = words_of(document.text, language)
     cuts = np.zeros(len(tokens.start), np.int32)
     cuts[tokens.start.searchsorted(np.cumsum([0, *(len(sentence) + 2 for sentence in sentences)])[:-1])] = MARKED
     return Text(document, language, tokens, lexicon(language).classify(tokens), units_from(cuts, tokens))

@@ -16,6 +16,7 @@ ALL_CAPITALS = 1 << 27
 POSSESSIVE = 1 << 28
 
 _APOSTROPHE, _DOT, _COMMA, _AMPERSAND, _LINE_FEED, _RETURN, _S = (ord(character) for character in "'.,&\n\rs")
+_BAR, _SEMICOLON, _SPACE = (ord(character) for character in "|; ")
 
 
 class Tokens(NamedTuple):
@@ -40,6 +41,12 @@ class Tokens(NamedTuple):
     first: Ints
     hashes: Hashes
 
+    @classmethod
+    def of(cls, codes: Ints, start: Ints, end: Ints, flags: Ints, hashes: Hashes) -> "Tokens":
+        """Number the distinct words among tokens with the given `hashes`."""
+        word, first = intern(hashes)
+        return cls(codes, start, end, flags, word, first, hashes[first])
+
     def spell(self, words: Ints | None = None) -> list[str]:
         """Return the folded spelling of the given distinct words, or of all."""
         tokens = self.first if words is None else self.first[words]
@@ -56,8 +63,7 @@ def tokenize(text: str) -> Tokens:
     codes = ch.code_points(text)
     start, end, flags, hashes = _scan(codes, ch.TABLE)
     check_words(len(start))
-    word, first = intern(hashes)
-    return Tokens(codes, start, end, flags, word, first, hashes[first])
+    return Tokens.of(codes, start, end, flags, hashes)
 
 
 def hash_words(words: Sequence[str]) -> Hashes:
@@ -130,6 +136,8 @@ def _gap_mark(codes: Ints, table: Ints, position: int, gap: int) -> int:
         return kind | ch.BLANK_LINE if gap & ch.NEWLINE and not second_half else kind
     if kind == ch.HYPHEN:
         return ch.HYPHEN if gap == 0 and _kind_at(codes, table, position + 1) & ch.WORD else ch.DASH
+    if kind & (ch.SYMBOL | ch.COLON):
+        return _typed_mark(codes, position, kind)
     if kind == ch.QUOTE:
         opens = _kind_at(codes, table, position - 1) & (ch.SPACE | ch.OPEN_BRACKET | ch.DASH | ch.HYPHEN)
         closes = _kind_at(codes, table, position + 1) & ch.SPACE
@@ -137,6 +145,16 @@ def _gap_mark(codes: Ints, table: Ints, position: int, gap: int) -> int:
             return ch.OPEN_QUOTE
         return ch.OPEN_QUOTE if opens and not closes else ch.CLOSE_QUOTE
     return kind & ~(ch.MARK | ch.INVISIBLE)
+
+
+@kernel
+def _typed_mark(codes: Ints, position: int, kind: int) -> int:
+    """The `kind` of the character at `position`, unless it is typed for a danda or a Greek question mark."""
+    before = codes[max(position - 1, 0)]
+    if codes[position] == _BAR:
+        before = codes[max(position - 2, 0)] if before == _SPACE else before
+        return ch.FULL_STOP if 0x900 <= before < 0xA80 else kind  # Devanagari, Bengali and Gurmukhi
+    return ch.QUESTION if codes[position] == _SEMICOLON and 0x386 <= before < 0x3CF else kind
 
 
 @kernel
@@ -162,7 +180,7 @@ def _hash_lines(codes: Ints, table: Ints, count: int) -> Hashes:
     line, state = 0, SEED
     for code in codes:
         if code != _LINE_FEED:
-            state = mix(state, table[code, 1])
+            state = state if table[code, 0] == ch.INVISIBLE else mix(state, table[code, 1])
         elif line < count:
             hashes[line] = state
             line, state = line + 1, SEED

@@ -32,7 +32,7 @@ PARTITIONS = 6
 ALLOWED_ARTICLES = 50
 
 COPY_LOOP = patched("""
-    from evsum_worker.handler import SummaryHandler
+    from evsum_worker.summarizing import SummaryHandler
     from evsum_worker.records import Outgoing, Result
 
     def copy(self, record):

@@ -1,10 +1,11 @@
 """The `evsum-worker` command."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import structlog
 import typer
@@ -18,9 +19,12 @@ from . import logs
 from .broker import Cluster
 from .demo import run_demo
 from .feed import feed_files
+from .handler import Handler
+from .metrics import Metrics
 from .replay import replay_letters
 from .service import run_until_signalled
-from .settings import SECRETS, KafkaSettings, SummarySettings, WorkerSettings, listed, load
+from .settings import SECRETS, KafkaSettings, LoopSettings, SummarySettings, WorkerSettings, listed, load
+from .summarizing import summary_handler
 from .tail import describe_dead_letter, say, show_summary, topic_records
 
 app = typer.Typer(
@@ -32,16 +36,22 @@ app = typer.Typer(
 )
 log = structlog.get_logger(__name__)
 
+_Loop = TypeVar("_Loop", bound=LoopSettings)
+
 
 @app.command()
 @flags_from(WorkerSettings, without=SECRETS)
 def run(**flags: Any) -> None:
     """Summarize the input topic until stopped. Exits 0 on SIGTERM, 2 if a setting is at fault, 1 on a bug."""
+    _serve(WorkerSettings, summary_handler, flags)
+
+
+def _serve(model: type[_Loop], make_handler: Callable[[_Loop, Metrics], Handler], flags: dict[str, Any]) -> None:
     logs.configure()
     try:
-        settings = load(WorkerSettings, **flags)
+        settings = load(model, **flags)
         logs.configure(settings.log_level)
-        run_until_signalled(settings)
+        run_until_signalled(settings, partial(make_handler, settings))
     except EvsumError as error:
         log.critical("cannot_run", code=error.code, error=error.message)
         raise typer.Exit(_status(error)) from None

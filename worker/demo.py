@@ -3,6 +3,7 @@
 import signal
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from prometheus_client import generate_latest
@@ -12,11 +13,11 @@ from evsum.errors import SettingsError
 
 from .broker import BrokerError, Cluster
 from .feed import feed_files
-from .handler import SAMPLES
 from .loop import Worker
 from .metrics import Metrics
 from .service import started
 from .settings import KafkaSettings, WorkerSettings, load
+from .summarizing import SAMPLES, summary_handler
 from .tail import describe_dead_letter, say, show_summary, topic_records
 
 # The newest protocol version at which kafka-python and the embedded broker agree.
@@ -41,12 +42,12 @@ def run_demo(console: Console, *, keep_running: bool, flags: dict[str, Any]) -> 
     ours = {name: field.default for name, field in KafkaSettings.model_fields.items()}
     ours |= {"bootstrap_servers": address, "kafka_api_version": _API_VERSION, "delivery": "at-least-once"}
     settings = load(WorkerSettings, **flags, **ours, http_host="127.0.0.1", http_port=0)
-    for topic in (*settings.input_topics, settings.output_topic, settings.dead_letter_topic):
+    for topic in (*settings.input_topics, settings.output_topic, settings.dead_letter_topic, settings.state_topic):
         broker.list_topics(topic, timeout=_PATIENCE_SECONDS)  # This broker creates a topic when asked about it.
     cluster, worker = Cluster(settings), Worker(settings)
     say(console, f"Started an embedded broker at {address}. Loading the models; the first run also compiles code.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with started(worker) as (handler, url), ThreadPoolExecutor(1) as pool:
+    with started(worker, partial(summary_handler, settings)) as (handler, url), ThreadPoolExecutor(1) as pool:
         running = pool.submit(worker.run, handler)
         try:
             sent = feed_files(cluster, sorted(map(str, SAMPLES.iterdir())), lambda line: say(console, line))

@@ -1,16 +1,20 @@
 """Deciding who is to blame when a record fails: the message, which is dead-lettered, or the worker, which stops."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import compress
 
 import structlog
 
 from evsum.errors import EvsumError, InputError, SettingsError
 
 from .dead_letter import dead_letter
-from .handler import Handler
-from .records import Incoming, Result
+from .handler import Alarm, Handler
+from .records import Incoming, Outgoing, Result
 
 log = structlog.get_logger(__name__)
+
+_NOTHING = Result("no_story", ())
 
 
 class BrokenWorkerError(EvsumError):
@@ -26,31 +30,35 @@ class Guard:
         self._max_internal_errors = max_internal_errors
         self._internal_errors = 0
 
-    def result(self, record: Incoming, limits: Mapping[str, int]) -> Result:
-        """Handle a record, or make it a dead letter.
+    def result(self, record: Incoming, limits: Mapping[str, int], alarm: Alarm | None = None) -> Result:
+        """Handle a record, or run the alarm that it stands for, and make the record a dead letter if that fails.
 
         Raises:
             SettingsError: The settings are at fault.
             BrokenWorkerError: A bug is failing all messages.
         """
-        where = {"topic": record.topic, "partition": record.partition, "offset": record.offset}
+        result = _NOTHING
         try:
-            result = self._handler.handle(record)
-            _check_sizes(result, limits)
+            result = alarm.run() if alarm else self._handler.handle(record)
+            check_sizes(result.outputs, limits)
         except InputError as error:
             fault = error
-            log.warning("dead_letter", reason=fault.code, error=fault.message, **where)
+            log.warning("dead_letter", reason=fault.code, error=fault.message, **_where(record))
         except SettingsError:
             raise
         except Exception as bug:
-            log.error("internal_error", exc_info=bug, **where)
+            log.error("internal_error", exc_info=bug, **_where(record))
             self._stop_if_broken()
             fault = InputError("internal_error", f"evsum failed on this message with {type(bug).__name__}")
         else:
             if result.outcome != "tombstone":
                 self._internal_errors = 0
             return result
-        return Result("dead_letter", [dead_letter(record, fault, self._topic, limits[self._topic])], reason=fault.code)
+        # The handler's state has moved on, so what does fit would never be made again.
+        fits = [output.size() <= limits[output.topic] for output in result.outputs]
+        letter = dead_letter(record, fault, self._topic, limits[self._topic])
+        outputs, summaries = [*compress(result.outputs, fits), letter], list(compress(result.summaries, fits))
+        return replace(result, outcome="dead_letter", outputs=outputs, summaries=summaries, reason=fault.code)
 
     def _stop_if_broken(self) -> None:
         try:
@@ -66,9 +74,17 @@ class Guard:
             )
 
 
-def _check_sizes(result: Result, limits: Mapping[str, int]) -> None:
-    # Checked before sending, since one record that the broker refuses fails every later send of that producer.
-    for output in result.outputs:
+def _where(record: Incoming) -> dict[str, object]:
+    return {"topic": record.topic, "partition": record.partition, "offset": record.offset}
+
+
+def check_sizes(outputs: Iterable[Outgoing], limits: Mapping[str, int]) -> None:
+    """Check before sending, since one record that the broker refuses fails every later send of that producer.
+
+    Raises:
+        InputError: An output is too large for its topic.
+    """
+    for output in outputs:
         if (size := output.size()) > limits[output.topic]:
             raise InputError(
                 "output_too_large",

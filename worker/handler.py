@@ -1,61 +1,80 @@
-"""The worker's job: one input record becomes its summaries."""
+"""What the loop runs, and how that keeps state which outlives the process.
 
-from collections.abc import Mapping
-from importlib.resources import files
+A handler keeps its state in memory in any form that suits it, and describes it to the loop as *entries*: bytes under
+a `StateKey`. The loop keeps the entries in the compacted state topic and promises this:
+
+- The entries change together with the input offsets, or not at all, and never before the outputs are written. So the
+  entries given to `restore` are exactly those after the last committed record, and `handle` goes on with the next.
+- After any failure or change of partitions, `restore` is called again before anything else.
+- An entry may have any size, and any owner but `outbox`. `changes` is called once a batch,
+  so an entry that changes often is serialized once. `entries.Codec` writes dataclasses.
+
+Under at-least-once a batch that failed is handled again from the same entries, and its outputs may already be out.
+They should come out the same, so `handle` must not put the time of day in them. Work that depends on the clock is an
+`Alarm`, whose outputs are stored before they are published.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Protocol
 
-from evsum import Summarizer
-from evsum.errors import InputError
-from evsum.read import read_payload
+from .metrics import Metrics
+from .records import Incoming, Partition, Result, StateKey
 
-from .envelope import trace_headers, unwrap
-from .records import Incoming, Outgoing, Result, SummaryLabels, source_headers
 
-SAMPLES = files(__package__) / "samples"
-_CONTENT_TYPE = ("content-type", b"application/json")
+@dataclass(frozen=True, slots=True)
+class Alarm:
+    """Work that the clock has made due.
+
+    Attributes:
+        kind: A label for `evsum_alarms_total`, from a small, fixed set.
+        partition: The partition of the entries that it concerns.
+        run: Does the work. It changes the state even if it fails, so that the alarm does not ring again.
+        record: What becomes a dead letter if `run` fails or its output is too large. Without one the worker stops.
+    """
+
+    kind: str
+    partition: Partition
+    run: Callable[[], Result]
+    record: Incoming | None = None
 
 
 class Handler(Protocol):
-    """What the loop runs. It knows nothing of offsets, retries or dead letters."""
-
-    @property
-    def stage_seconds(self) -> Mapping[str, float]:
-        """The time spent so far in each stage of the work."""
+    """One kind of worker. It knows nothing of offsets, retries or dead letters."""
 
     def handle(self, record: Incoming) -> Result:
-        """Return what becomes of a record, or raise `InputError` if the record is at fault."""
+        """Return what becomes of a record, or raise `InputError` if the record is at fault.
+
+        A call that raises must leave the state as it was. If an output proves too large for its topic, the change of
+        state stands, the other outputs go out, and the record also becomes a dead letter.
+        """
 
     def check(self) -> None:
-        """Do the work on input known to be good, so that an exception shows that the handler itself is broken."""
+        """Do the work on input known to be good, without touching the state. An exception shows a broken handler."""
 
+    def restore(self, entries: Mapping[StateKey, bytes], limits: Mapping[str, int]) -> None:
+        """Forget all state and unreported changes, and take up `entries`: those of every partition now owned.
 
-class SummaryHandler:
-    """Summarizes each record, and forwards tombstones."""
+        Args:
+            entries: In no particular order. Empty when nothing is owned.
+            limits: The largest record in bytes that each written topic takes.
 
-    def __init__(self, summarizer: Summarizer, output_topic: str) -> None:
-        self._summarizer = summarizer
-        self._topic = output_topic
+        Raises:
+            SettingsError: An entry cannot be read. The worker stops, and the entry stays.
+        """
+
+    def changes(self) -> Mapping[StateKey, bytes | None]:
+        """Return the entries that have changed since the last call, with None for a deleted one."""
 
     @property
-    def stage_seconds(self) -> Mapping[str, float]:
-        return self._summarizer.stage_seconds
+    def due_at(self) -> float:
+        """The Unix time of the next alarm, or infinity. It is read after every poll."""
 
-    def handle(self, record: Incoming) -> Result:
-        headers = {name.lower(): value for name, value in record.headers if value}
-        if record.value is None:
-            if record.key is None:
-                raise InputError("empty_record", "the record has neither a key nor a value")
-            tombstone = Outgoing(self._topic, record.key, None, source_headers(record) + trace_headers(headers))
-            return Result("tombstone", [tombstone])
-        payload = unwrap(record.value, headers)
-        summaries = list(self._summarizer.summarize_many(read_payload(payload.value, payload.hints)))
-        sent = [_CONTENT_TYPE, *source_headers(record), *payload.trace]
-        outputs = [
-            Outgoing(self._topic, s.item_id.encode() if record.key is None else record.key, s.to_json(), sent)
-            for s in summaries
-        ]
-        return Result("summarized" if summaries else "no_story", outputs, [SummaryLabels.of(s) for s in summaries])
+    def alarms(self, now: float) -> Iterator[Alarm]:
+        """Yield the alarms that are due at `now`, a Unix time before which all input has been handled.
 
-    def check(self) -> None:
-        for summary in self._summarizer.summarize_many(read_payload((SAMPLES / "01-flood.json").read_bytes())):
-            summary.to_json()
+        Each is run before the next is asked for. The loop may stop early, and then asks again later.
+        """
+
+    def report(self, metrics: Metrics) -> None:
+        """Update the gauges, and the time by stage. It is called twice a second."""

@@ -3,20 +3,22 @@
 import random
 import time
 import uuid
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 
 import structlog
 
 from evsum.errors import SettingsError
 
-from .broker import BrokerError, Cluster, Session
+from .broker import BrokerError, Cluster, Session, TransactionalId
+from .entries import Codec
 from .guard import Guard
 from .handler import Handler
 from .health import Health
 from .metrics import Metrics
-from .records import Incoming, Result
-from .settings import WorkerSettings
+from .records import Incoming, Outgoing, Result, StateKey
+from .settings import LoopSettings
 
 log = structlog.get_logger(__name__)
 
@@ -25,22 +27,23 @@ _BATCH_SECONDS = 1
 _GAUGE_SECONDS = 0.5
 _FIRST_PAUSE_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 5
+#: The owner of the entry that holds what alarms have decided on, until it is published.
+_OUTBOX = "outbox"
+_OUTPUTS = Codec(list[Outgoing])
 
 
 class Worker:
     """Runs a handler over the input topics until it is told to stop."""
 
-    def __init__(self, settings: WorkerSettings) -> None:
+    def __init__(self, settings: LoopSettings) -> None:
         self.settings = settings
         self.health = Health(settings.stall_timeout_seconds)
         self.metrics = Metrics(settings.input_topics, lambda: self.health.ready)
         self._cluster = Cluster(settings)
-        # One id for the life of the process. Zombies are fenced by their group generation, not by this id.
-        exactly_once = settings.delivery == "exactly-once"
-        self._transactional_id = f"{settings.group_id}-{uuid.uuid4()}" if exactly_once else None
+        self._transactional_id = TransactionalId(f"{settings.group_id}-{uuid.uuid4()}")
         self._stopping = False
         self._pause_seconds = _FIRST_PAUSE_SECONDS
-        self._commit_seconds = 0.0
+        self._stage_seconds = {"commit": 0.0, "restore": 0.0}
 
     def stop(self) -> None:
         """Have `run` commit what it has handled and return. Safe in a signal handler."""
@@ -86,15 +89,35 @@ class Worker:
             while not self._stopping:
                 self.health.beat()
                 if records := session.poll():
-                    self._run_batch(session, guard, records)
+                    self._run_batch(session, handler, guard, records)
+                if session.needs_restore:
+                    self._restore(session, handler)
+                elif handler.due_at <= time.time() and (now := session.caught_up_to()):
+                    self._run_alarms(session, handler, guard, now)
                 if time.monotonic() >= gauges_due:
                     gauges_due = time.monotonic() + _GAUGE_SECONDS
                     self._update_gauges(session, handler)
         finally:
             self.health.ready = False
             self.metrics.set_lag({})
+            handler.restore({}, session.limits)
+            handler.report(self.metrics)
 
-    def _run_batch(self, session: Session, guard: Guard, records: Sequence[Incoming]) -> None:
+    def _restore(self, session: Session, handler: Handler) -> None:
+        began = time.perf_counter()
+        for _ in session.restore():
+            self.health.beat()
+            if self._stopping:
+                return
+        entries, session.state.entries = session.state.entries, {}
+        unsent = {key: _OUTPUTS.load(key, entries.pop(key)) for key in list(entries) if key.owner == _OUTBOX}
+        handler.restore(entries, session.limits)
+        self._publish(session, unsent)
+        seconds = time.perf_counter() - began
+        self._stage_seconds["restore"] += seconds
+        log.info("state_restored", entries=len(entries), seconds=round(seconds, 3))
+
+    def _run_batch(self, session: Session, handler: Handler, guard: Guard, records: Sequence[Incoming]) -> None:
         results: list[Result] = []
         seconds: list[float] = []
         self.health.beat()
@@ -106,15 +129,51 @@ class Worker:
             seconds.append(now - began)
             if now >= deadline:
                 break
-        self.health.beat()
         done, left_over = records[: len(results)], records[len(results) :]
-        session.commit(done, [output for result in results for output in result.outputs], left_over)
-        self._commit_seconds += time.perf_counter() - now
+        outputs = [output for result in results for output in result.outputs]
+        self._commit(session, done, outputs, handler.changes(), left_over)
         self._note_progress()
         self.metrics.count_batch(done, results, seconds)
 
+    def _run_alarms(self, session: Session, handler: Handler, guard: Guard, now: float) -> None:
+        results: list[Result] = []
+        kinds: list[str] = []
+        unsent: dict[StateKey, list[Outgoing]] = defaultdict(list)
+        deadline = time.perf_counter() + _BATCH_SECONDS
+        for alarm in handler.alarms(now):
+            results.append(guard.result(alarm.record, session.limits, alarm) if alarm.record else alarm.run())
+            kinds.append(alarm.kind)
+            for output in results[-1].outputs:
+                unsent[StateKey(alarm.partition, _OUTBOX)].append(output)
+            if time.perf_counter() >= deadline:
+                break
+        # Stored first: after a failure the clock reads otherwise and more input has come, and it would decide anew.
+        if changes := {**handler.changes(), **{key: _OUTPUTS.dump(outputs) for key, outputs in unsent.items()}}:
+            self._commit(session, (), (), changes)
+        self._publish(session, unsent)
+        self.metrics.count_alarms(kinds, results)
+
+    def _publish(self, session: Session, unsent: Mapping[StateKey, Sequence[Outgoing]]) -> None:
+        if unsent:
+            self._commit(session, (), [each for outputs in unsent.values() for each in outputs], dict.fromkeys(unsent))
+
+    def _commit(
+        self,
+        session: Session,
+        done: Sequence[Incoming],
+        outputs: Sequence[Outgoing],
+        changes: Mapping[StateKey, bytes | None],
+        left_over: Sequence[Incoming] = (),
+    ) -> None:
+        self.health.beat()
+        began = time.perf_counter()
+        session.commit(done, outputs, changes, left_over)
+        self._stage_seconds["commit"] += time.perf_counter() - began
+        self.metrics.count_state_bytes(sum(len(value or b"") for value in changes.values()))
+
     def _update_gauges(self, session: Session, handler: Handler) -> None:
-        self.metrics.set_stage_totals({**handler.stage_seconds, "commit": self._commit_seconds})
+        handler.report(self.metrics)
+        self.metrics.set_stage_totals(self._stage_seconds)
         lag = session.lag()
         self.metrics.set_lag({partition: behind for partition, behind in (lag or {}).items() if behind is not None})
         if lag is not None and all(behind == 0 for behind in lag.values()):

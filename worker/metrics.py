@@ -1,4 +1,4 @@
-"""The worker's Prometheus metrics. Labels come from small, fixed sets, and never from a message."""
+"""The worker's Prometheus metrics. Labels come from small, fixed sets, but for the capped names of live feeds."""
 
 import collections
 import time
@@ -11,7 +11,9 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
 from evsum.summary import Outcome as SummaryOutcome
 
 from .records import Incoming, Outcome, Partition, Result
+from .stream_metrics import StreamMetrics
 
+_SPAN_KINDS = ("story", "advertisement", "chatter")
 _PROCESSING_BUCKETS = (0.0001, 0.00025, 0.0005, 0.00075, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10)
 _END_TO_END_BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300, 3600)
 
@@ -36,6 +38,20 @@ class Metrics:
         self._events = counter("events", "Summaries that report an event of this type.", "type")
         self._warnings = counter("warnings", "Warnings in published summaries.", "code")
         self._stages = counter("stage_seconds", "Time spent in each stage of the work.", "stage")
+        self._spans = counter("broadcast_spans", "Stretches of broadcasts that have ended.", "kind", _SPAN_KINDS)
+        self._alarms = counter("alarms", "Work that the clock set off, such as an embargo's end.", "kind")
+        self._state_bytes = Counter(
+            "evsum_state_written_bytes", "Size of the state entries written.", registry=registry
+        )
+        self._held = Gauge(
+            "evsum_held_items", "Embargoed items held, until a `time` or `indefinite`ly.", ["until"], registry=registry
+        )
+        self._overdue = Gauge(
+            "evsum_held_overdue_seconds",
+            "How long ago the earliest embargo of a held item lifted; 0 if none has.",
+            registry=registry,
+        )
+        self.streams = StreamMetrics(registry)
         self._errors = counter(
             "kafka_errors",
             "Failures after which the worker reconnected.",
@@ -78,17 +94,32 @@ class Metrics:
             self._processing.observe(spent)
             if record.timestamp > 0:
                 self._end_to_end.observe(max(now - record.timestamp / 1000, 0))  # The producer's clock may run ahead.
+        _count(self._in, [record.topic for record in records])
+        _count(self._outcomes, [result.outcome for result in results])
+        self._count_outputs(results)
+
+    def count_alarms(self, kinds: Sequence[str], results: Sequence[Result]) -> None:
+        """Count alarms whose results are published."""
+        _count(self._alarms, kinds)
+        self._count_outputs(results)
+
+    def _count_outputs(self, results: Sequence[Result]) -> None:
         summaries = [summary for result in results for summary in result.summaries]
-        for metric, values in (
-            (self._in, [record.topic for record in records]),
-            (self._outcomes, [result.outcome for result in results]),
-            (self._dead_letters, [result.reason for result in results if result.reason]),
-            (self._out, [summary.outcome for summary in summaries]),
-            (self._events, [name for summary in summaries for name in summary.event_types]),
-            (self._warnings, [code for summary in summaries for code in summary.warning_codes]),
-        ):
-            for value, count in collections.Counter(values).items():
-                metric.labels(value).inc(count)
+        _count(self._dead_letters, [result.reason for result in results if result.reason])
+        _count(self._out, [summary.outcome for summary in summaries])
+        _count(self._events, [name for summary in summaries for name in summary.event_types])
+        _count(self._warnings, [code for summary in summaries for code in summary.warning_codes])
+        counts = [result.counts for result in results if result.counts]
+        _count(self._spans, [kind for each in counts for kind in _SPAN_KINDS for _ in range(each.get(kind, 0))])
+        self.streams.count(results)
+
+    def count_state_bytes(self, size: int) -> None:
+        self._state_bytes.inc(size)
+
+    def set_held(self, timed: int, indefinite: int, overdue_seconds: float) -> None:
+        self._held.labels("time").set(timed)
+        self._held.labels("indefinite").set(indefinite)
+        self._overdue.set(overdue_seconds)
 
     def set_stage_totals(self, totals: Mapping[str, float]) -> None:
         for stage, total in totals.items():
@@ -108,3 +139,8 @@ class Metrics:
 
     def count_error(self, operation: str) -> None:
         self._errors.labels(operation).inc()
+
+
+def _count(metric: Counter, labels: Sequence[str]) -> None:
+    for label, count in collections.Counter(labels).items():
+        metric.labels(label).inc(count)

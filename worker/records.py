@@ -1,15 +1,17 @@
 """Kafka records as the worker sees them, and what becomes of one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol, Self
+from typing import Literal, NamedTuple, Protocol, Self
 
 from evsum import Summary
 
 Header = tuple[str, bytes]
 #: A topic and the number of one of its partitions.
 Partition = tuple[str, int]
-Outcome = Literal["summarized", "no_story", "tombstone", "dead_letter"]
+#: Stands for the whole input in the state of a handler that has one active instance.
+WHOLE_INPUT: Partition = ("", 0)
+Outcome = Literal["summarized", "no_story", "buffered", "held", "duplicate", "superseded", "tombstone", "dead_letter"]
 
 #: The W3C Trace Context headers, which go from an input to all of its outputs.
 TRACE_HEADERS = ("traceparent", "tracestate")
@@ -17,6 +19,13 @@ TRACE_HEADERS = ("traceparent", "tracestate")
 # Upper bounds on the framing of record format 2: a batch header of 61 bytes, 21 for a record, and 5 for each length.
 _RECORD_FRAMING_BYTES = 61 + 21 + 3 * 5
 _HEADER_FRAMING_BYTES = 2 * 5
+
+
+class StateKey(NamedTuple):
+    """Names a state entry: the input partition that it moves with, or `WHOLE_INPUT`, and a short name within that."""
+
+    partition: Partition
+    owner: str
 
 
 class Incoming(Protocol):
@@ -30,6 +39,19 @@ class Incoming(Protocol):
     key: bytes | None
     value: bytes | None
     headers: Sequence[tuple[str, bytes | None]]
+
+
+@dataclass(slots=True)
+class Record:
+    """Stands for an input that is no longer at hand."""
+
+    topic: str
+    partition: int
+    offset: int
+    key: bytes | None
+    value: bytes | None
+    timestamp: int = -1
+    headers: Sequence[tuple[str, bytes | None]] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +70,18 @@ class Outgoing:
         for name, value in self.headers:
             size += _HEADER_FRAMING_BYTES + len(name.encode()) + len(value)
         return size
+
+
+class Destination:
+    """Where the summaries of `record` go, and under which key and headers."""
+
+    def __init__(self, topic: str, record: Incoming, trace: list[Header]) -> None:
+        self.record = record
+        self._topic, self._headers = topic, [("content-type", b"application/json"), *source_headers(record), *trace]
+
+    def output(self, summary: Summary) -> Outgoing:
+        key = self.record.key
+        return Outgoing(self._topic, summary.item_id.encode() if key is None else key, summary.to_json(), self._headers)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +107,10 @@ class Result:
     summaries: Sequence[SummaryLabels] = ()
     #: Why it is a dead letter.
     reason: str | None = None
+    #: The live feed that it belongs to.
+    stream_id: str | None = None
+    #: What a broadcast held, as in `evsum.Update.counts`. A live feed adds `chunk` and `word`.
+    counts: Mapping[str, int] | None = None
 
 
 def place(record: Incoming) -> str:

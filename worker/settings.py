@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, create_model, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -75,6 +75,7 @@ class KafkaSettings(_Environment):
     )
     output_topic: Topic = Field("evsum.summaries", description="The topic for summaries. It must not be compacted.")
     dead_letter_topic: Topic = Field("evsum.dead-letter", description="The topic for messages that cannot be read.")
+    state_topic: Topic = Field("evsum.state", description="The compacted topic for what outlives a worker.")
     create_topics: bool = Field(False, description="Create the topics that are missing.")
     topic_partitions: int = Field(6, ge=1, description="How many partitions a created topic has.")
     assumed_max_message_bytes: int = Field(
@@ -111,9 +112,9 @@ class KafkaSettings(_Environment):
 
     @model_validator(mode="after")
     def _topics_differ(self) -> Self:
-        topics = [*self.input_topics, self.output_topic, self.dead_letter_topic]
+        topics = [*self.input_topics, self.output_topic, self.dead_letter_topic, self.state_topic]
         if len(set(topics)) < len(topics):
-            raise ValueError("the input, output and dead-letter topics must all differ")
+            raise ValueError("the input, output, dead-letter and state topics must all differ")
         return self
 
 
@@ -135,8 +136,13 @@ else:
     )
 
 
-class WorkerSettings(SummarySettings, KafkaSettings):
-    """The settings of a running worker, with every one of the library's summary options."""
+class LoopSettings(KafkaSettings):
+    """The settings of the loop, whichever handler it runs. A subclass may give the topics other defaults."""
+
+    #: One instance owns every partition and the others stand by. Its state entries belong to `WHOLE_INPUT`.
+    one_active: ClassVar[bool] = False
+    #: The output topic is a table that must be compacted, and not a log that must not be.
+    compacted_output: ClassVar[bool] = False
 
     delivery: Annotated[Literal["at-least-once", "exactly-once"], AnyCase] = Field(
         "at-least-once", description="exactly-once writes outputs and offsets in one transaction."
@@ -156,16 +162,27 @@ class WorkerSettings(SummarySettings, KafkaSettings):
         "info", description="The least level that is logged."
     )
 
-    def summary_options(self) -> dict[str, Any]:
-        """Return the keyword arguments for `evsum.Summarizer`: the options that were set."""
-        given = self.model_fields_set
-        return {option: getattr(self, setting) for setting, option in _OPTION_NAMES.items() if setting in given}
-
     @model_validator(mode="after")
     def _waiting_is_no_stall(self) -> Self:
         if self.stall_timeout_seconds < 2 * self.delivery_timeout_seconds:
             raise ValueError("stall_timeout_seconds must be at least twice delivery_timeout_seconds")
         return self
+
+
+class WorkerSettings(SummarySettings, LoopSettings):
+    """The settings of the summarizing worker, with every one of the library's summary options."""
+
+    stream_timeout_seconds: float = Field(
+        120, gt=0, le=3600, description="How long a live feed may be silent before its open story is published."
+    )
+    max_streams: int = Field(1000, ge=1, description="How many live feeds one worker may have open at once.")
+    max_stream_labels: int = Field(100, ge=0, description="How many live feeds get metrics under their own name.")
+    max_held_items: int = Field(10_000, ge=1, description="How many embargoed items one worker may hold.")
+
+    def summary_options(self) -> dict[str, Any]:
+        """Return the keyword arguments for `evsum.Summarizer`: the options that were set."""
+        given = self.model_fields_set
+        return {option: getattr(self, setting) for setting, option in _OPTION_NAMES.items() if setting in given}
 
 
 _Settings = TypeVar("_Settings", bound=BaseSettings)
@@ -191,9 +208,9 @@ def variable(setting: str) -> str:
     return PREFIX + setting.upper()
 
 
-def likely_typos(variables: Iterable[str]) -> dict[str, str]:
+def likely_typos(variables: Iterable[str], model: type[LoopSettings] = WorkerSettings) -> dict[str, str]:
     """Map each variable that is nearly, but not quite, a setting's to that setting's."""
-    known = [setting.upper() for setting in WorkerSettings.model_fields]
+    known = [setting.upper() for setting in model.model_fields]
     names = [name.removeprefix(PREFIX) for name in variables if name.startswith(PREFIX)]
     return {
         PREFIX + name: PREFIX + match

@@ -140,6 +140,7 @@ class Kafka:
             "group.min.session.timeout.ms": 1000,
             "broker.heartbeat.interval.ms": 500,
             "broker.session.timeout.ms": 4000,
+            "log.cleaner.backoff.ms": 2000,
             "log.cleaner.dedupe.buffer.size": 2_000_000,
             **(properties or {}),
         }

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from kafka import TopicPartition
 
 from .apache_kafka import PATIENCE_SECONDS, wait_until
-from .pipeline import WORKER, article, header
+from .pipeline import COMPACTED, WORKER, article, header
 
 SESSION_SECONDS = 3
 DELIVERY_SECONDS = 5
@@ -229,6 +229,7 @@ def run_faults(pipeline, faults, *, messages, seed, traffic=mixed_traffic, comma
     chance = random.Random(seed)
     pipeline.kafka.create_topics(pipeline.input, partitions=4)
     pipeline.kafka.create_topics(pipeline.output, pipeline.dead_letters, config={"max.message.bytes": str(LIMIT_BYTES)})
+    pipeline.kafka.create_topics(pipeline.state, partitions=4, config=COMPACTED)
     scene = Scene(pipeline, chance, command, settings)
     surge = -(-messages // len(faults))
     with closing(Load(pipeline, traffic(seed))) as load:

@@ -15,6 +15,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from .apache_kafka import PATIENCE_SECONDS, wait_until
 
 WORKER = (sys.executable, "-m", "evsum_worker")
+# Compacted as eagerly as a broker will, so that tests meet what compaction leaves.
+COMPACTED = {"cleanup.policy": "compact", "segment.ms": "2000", "min.cleanable.dirty.ratio": "0.01"}
 TEXT = "A fire destroyed the grain depot. Two workers were injured. Police arrested a man. The road is shut."
 
 
@@ -38,12 +40,12 @@ def environment(**settings):
 
 
 class WorkerProcess:
-    """One `evsum-worker run`."""
+    """One `evsum-worker run`, or another subcommand that runs the loop."""
 
     def __init__(self, command, env, log_path):
         self._log_path = log_path
         with log_path.open("wb") as log:
-            self.process = subprocess.Popen([*command, "run"], env=env, stdout=log, stderr=log)
+            self.process = subprocess.Popen(command, env=env, stdout=log, stderr=log)
 
     @property
     def output(self):
@@ -111,24 +113,28 @@ class WorkerProcess:
 
 
 class Pipeline:
-    """An input, an output and a dead-letter topic with a consumer group. Closing it kills its workers."""
+    """Input, output, dead-letter and state topics with a consumer group. Closing it kills its workers."""
 
-    def __init__(self, kafka, folder):
+    def __init__(self, kafka, folder, subcommand="run"):
+        self.subcommand = subcommand
         self.kafka, self.folder = kafka, folder
         self.group = f"test-{uuid.uuid4().hex[:8]}"
         self.input, self.output, self.dead_letters = (f"{self.group}.{part}" for part in ("in", "out", "dead"))
+        self.state = f"{self.group}.state"
         self.settings = {
             "bootstrap_servers": kafka.address,
             "group_id": self.group,
             "input_topic": self.input,
             "output_topic": self.output,
             "dead_letter_topic": self.dead_letters,
+            "state_topic": self.state,
             "http_port": 0,
         }
         self.workers = []
 
     def create_topics(self, partitions=2):
         self.kafka.create_topics(self.input, self.output, self.dead_letters, partitions=partitions)
+        self.kafka.create_topics(self.state, partitions=partitions, config=COMPACTED)
         return self
 
     def send(self, *records, **config):
@@ -137,7 +143,9 @@ class Pipeline:
     def start(self, command=WORKER, **settings):
         """Start a worker. Settings are named as in `WorkerSettings`."""
         log_path = self.folder / f"{self.group}-worker-{len(self.workers)}.log"
-        self.workers.append(WorkerProcess(command, environment(**self.settings | settings), log_path))
+        self.workers.append(
+            WorkerProcess([*command, self.subcommand], environment(**self.settings | settings), log_path)
+        )
         return self.workers[-1]
 
     def command(self, *arguments, stdin=None, **settings):

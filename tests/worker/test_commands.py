@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from evsum_worker.handler import SAMPLES
+from evsum_worker.summarizing import SAMPLES
 
 from .apache_kafka import PATIENCE_SECONDS
 from .pipeline import TEXT, WORKER, article, environment

@@ -16,19 +16,17 @@ PLANT = """
 import time
 from evsum import Summarizer
 
-summarize_many = Summarizer.summarize_many
-broken = False
+process = Summarizer.process
 
-def planted(self, messages, **options):
-    global broken
-    name = getattr(messages[0], "id", None)
-    broken = broken or name == "breaks-all"
-    if broken or name == "hits-a-bug":
-        raise KeyError(messages[0].text)
-    time.sleep({"slow": 0.25, "stuck": 3600}.get(name, 0))
-    return summarize_many(self, messages, **options)
+def planted(self, message):
+    if message.id == "breaks-all":
+        Summarizer.process = None
+    if message.id in ("breaks-all", "hits-a-bug"):
+        raise KeyError(message.text)
+    time.sleep({"slow": 0.25, "stuck": 3600}.get(message.id, 0))
+    return process(self, message)
 
-Summarizer.summarize_many = planted
+Summarizer.process = planted
 """
 PLANTED = patched(PLANT)
 

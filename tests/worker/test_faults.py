@@ -17,7 +17,7 @@ DELIVERIES = ["at-least-once", "exactly-once"]
 COMMITS_FIRST = """
 from evsum_worker.broker import session
 
-def commit_then_write(self, outputs, offsets):
+def commit_then_write(self, outputs, entries, offsets, transaction):
     self._consumer.commit(offsets)
     session.send_all(self._producer, outputs)
 

@@ -8,9 +8,9 @@ import pytest
 from evsum_worker.dead_letter import dead_letter, original_headers, read_headers
 from evsum_worker.envelope import unwrap
 from evsum_worker.guard import BrokenWorkerError, Guard
-from evsum_worker.handler import SummaryHandler
 from evsum_worker.records import Outgoing, Result
-from evsum_worker.settings import MIN_RECORD_BYTES
+from evsum_worker.settings import MIN_RECORD_BYTES, WorkerSettings
+from evsum_worker.summarizing import SummaryHandler
 from hypothesis import given
 from hypothesis import strategies as st
 from kafka.record.default_records import DefaultRecordBatchBuilder
@@ -33,7 +33,7 @@ def event(**fields):
 
 @pytest.fixture(scope="module")
 def guard():
-    return Guard(SummaryHandler(Summarizer(), "out"), "dead", 100)
+    return Guard(SummaryHandler(Summarizer(), WorkerSettings(output_topic="out")), "dead", 100)
 
 
 @pytest.mark.parametrize(

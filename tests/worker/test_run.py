@@ -77,7 +77,7 @@ def test_missing_topics_are_named_and_can_be_created(bare_pipeline, kafka):
     worker = pipeline.start(input_topic=f"{pipeline.input}, {second}")
     assert worker.exit_status() == 2
     error = worker.wait_for_log("cannot_run")["error"]
-    assert f"missing topics: {second}, {pipeline.output}, {pipeline.dead_letters}." in error
+    assert f"missing topics: {second}, {pipeline.output}, {pipeline.dead_letters}, {pipeline.state}." in error
     assert "EVSUM_CREATE_TOPICS" in error
 
     pipeline.start(input_topic=f"{pipeline.input}, {second}", create_topics="true").wait_until_ready()

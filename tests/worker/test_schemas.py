@@ -5,8 +5,8 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from evsum_worker.handler import SAMPLES
 from evsum_worker.schemas import documents
+from evsum_worker.summarizing import SAMPLES
 
 SCHEMAS = Path(__file__).parents[2] / "schemas"
 

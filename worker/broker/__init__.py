@@ -3,7 +3,7 @@
 from .bookmark import read_bookmarks, save_bookmarks
 from .clients import BrokerError, Cluster
 from .reader import Reader
-from .session import Session
+from .session import Session, TransactionalId
 from .topics import prepare_topics
 from .writer import Writer
 
@@ -12,6 +12,7 @@ __all__ = [
     "Cluster",
     "Reader",
     "Session",
+    "TransactionalId",
     "Writer",
     "prepare_topics",
     "read_bookmarks",

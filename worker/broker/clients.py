@@ -84,13 +84,13 @@ class Cluster:
     def admin(self) -> Any:
         return self.client(KafkaAdminClient)
 
-    def consumer(self, **config: Any) -> Any:
-        """Make a consumer that commits nothing by itself, skips nothing, and sees no aborted record."""
+    def consumer(self, *, uncommitted: bool = False, **config: Any) -> Any:
+        """Make a consumer that commits nothing by itself, skips nothing, and as a rule sees no aborted record."""
         return self.client(
             KafkaConsumer,
             enable_auto_commit=False,
             auto_offset_reset="earliest",
-            isolation_level="read_committed",
+            isolation_level="read_uncommitted" if uncommitted else "read_committed",
             **config,
         )
 

@@ -1,6 +1,6 @@
 """Reading topics from outside the consumer group."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from kafka import TopicPartition
 
@@ -11,11 +11,11 @@ _POLL_MS = 500
 
 
 class Reader:
-    """Reads records without joining a group or moving its offsets."""
+    """Reads records without joining a group or moving its offsets. `uncommitted` includes open transactions."""
 
-    def __init__(self, cluster: Cluster) -> None:
+    def __init__(self, cluster: Cluster, *, uncommitted: bool = False) -> None:
         self._cluster = cluster
-        self._consumer = cluster.consumer()
+        self._consumer = cluster.consumer(uncommitted=uncommitted)
 
     def extent(self, topic: str) -> dict[Partition, range]:
         """Return the offsets that each of a topic's partitions holds now."""
@@ -29,8 +29,20 @@ class Reader:
 
         return within(self._cluster.timeout_seconds, "consume", ask)
 
+    def ends(self, partitions: Collection[Partition]) -> dict[Partition, int]:
+        """Return the offset that the next record of each partition will have."""
+        asked = [TopicPartition(*partition) for partition in partitions]
+        return within(self._cluster.timeout_seconds, "consume", lambda: dict(self._consumer.end_offsets(asked)))
+
     def read(self, wanted: Mapping[Partition, range], *, follow: bool = False) -> Iterator[Incoming]:
-        """Yield the records at the wanted offsets and, with `follow`, all that come after them.
+        """Yield the records of `polls` one by one."""
+        for records in self.polls(wanted, follow=follow):
+            yield from records
+
+    def polls(
+        self, wanted: Mapping[Partition, range], *, follow: bool = False, grace_seconds: float = 0
+    ) -> Iterator[list[Incoming]]:
+        """Yield what each poll brings of the wanted offsets and, with `follow`, of all that come after them.
 
         Raises:
             BrokerError: Kafka failed, or stopped answering before the wanted records were read.
@@ -44,8 +56,7 @@ class Reader:
                 consumer.seek(partition, span.start)
             while left:
                 polled = consumer.poll(_POLL_MS)
-                for partition, records in polled.items():
-                    yield from (record for record in records if follow or record.offset in left[partition])
+                yield [r for p, records in polled.items() for r in records if follow or r.offset in left[p]]
                 if follow:
                     continue
                 # The last offset may hold a transaction's marker and no record, so go by the position.
@@ -53,7 +64,7 @@ class Reader:
                     consumer.pause(partition)
                     del left[partition]
                 silent_ms = 0 if polled else silent_ms + _POLL_MS
-                if silent_ms > self._cluster.timeout_ms:
+                if silent_ms > self._cluster.timeout_ms + 1000 * grace_seconds:
                     raise BrokerError("consume", "Kafka stopped answering before all records were read")
             consumer.resume(*consumer.paused())
 

@@ -1,7 +1,7 @@
 """Checking and creating topics, and learning how large a record each of them takes."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import structlog
@@ -20,10 +20,17 @@ _TRIES = 4
 _PAUSE_SECONDS = 0.1
 # How the id of the demo's broker starts. That broker hangs up when asked for a topic's configuration.
 _EMBEDDED_CLUSTER = "mockCluster"
+# Only closed segments are compacted, and with Kafka's defaults a restore would read up to a week of old entries.
+_COMPACTED = {"cleanup.policy": "compact", "segment.ms": "600000", "segment.bytes": str(32 * 1024 * 1024)}
 
 
 def prepare_topics(
-    cluster: Cluster, *, read: Sequence[str] = (), write: Sequence[str] = (), keep_all: bool = False
+    cluster: Cluster,
+    *,
+    read: Sequence[str] = (),
+    write: Sequence[str] = (),
+    keep_all: Collection[str] = (),
+    compacted: Collection[str] = (),
 ) -> dict[str, int]:
     """Make sure that the topics exist, and return the size limit in bytes of each one in `write`.
 
@@ -31,7 +38,8 @@ def prepare_topics(
         cluster: Where the topics are.
         read: Topics that will be read.
         write: Topics that will be written.
-        keep_all: Refuse a topic in `write` that is compacted, and so keeps only the last record of each key.
+        keep_all: Those in `write` that must not be compacted, which keeps only the last record of each key.
+        compacted: Those in `write` that must keep the last record of each key, however old it is.
 
     Raises:
         SettingsError: A topic is missing or unfit.
@@ -40,9 +48,12 @@ def prepare_topics(
     admin = cluster.admin()
 
     def prepare() -> dict[str, int]:
-        _require(cluster, admin, [*read, *write])
+        _require(cluster, admin, [*read, *write], compacted)
         embedded = (admin.describe_cluster()["cluster_id"] or "").startswith(_EMBEDDED_CLUSTER)
-        return {t: _size_limit(cluster, t, {} if embedded else _config(admin, t), keep_all) for t in write}
+        configs = {topic: {} if embedded else _config(admin, topic) for topic in write}
+        for topic, config in configs.items():
+            _check_policy(topic, config.get("cleanup.policy"), topic in keep_all, topic in compacted)
+        return {topic: _size_limit(cluster, topic, config) for topic, config in configs.items()}
 
     try:
         return within(cluster.timeout_seconds, "topics", prepare)
@@ -50,7 +61,7 @@ def prepare_topics(
         close_client(admin)
 
 
-def _require(cluster: Cluster, admin: Any, topics: list[str]) -> None:
+def _require(cluster: Cluster, admin: Any, topics: list[str], compacted: Collection[str]) -> None:
     states = {topic["name"]: errors.for_code(topic["error_code"]) for topic in admin.describe_topics(topics)}
     if denied := [topic for topic in topics if states[topic] is errors.TopicAuthorizationFailedError]:
         raise SettingsError("topic_denied", f"this Kafka user has no access to the topics {', '.join(denied)}")
@@ -63,11 +74,15 @@ def _require(cluster: Cluster, admin: Any, topics: list[str]) -> None:
             "missing_topics",
             f"missing topics: {names}. Create them, or pass --create-topics (EVSUM_CREATE_TOPICS=true)",
         )
-    layout = {
-        "num_partitions": cluster.settings.topic_partitions,
-        "configs": {"max.message.bytes": str(MAX_RECORD_BYTES), "cleanup.policy": "delete"},
+    layouts = {
+        topic: {
+            "num_partitions": cluster.settings.topic_partitions,
+            "configs": {"max.message.bytes": str(MAX_RECORD_BYTES)}
+            | (_COMPACTED if topic in compacted else {"cleanup.policy": "delete"}),
+        }
+        for topic in missing
     }
-    for topic in admin.create_topics(dict.fromkeys(missing, layout), raise_errors=False)["topics"]:
+    for topic in admin.create_topics(layouts, raise_errors=False)["topics"]:
         error = errors.for_code(topic["error_code"])
         if error.retriable or error is errors.InvalidReplicationFactorError:  # Too few brokers are up as yet.
             raise error(topic["error_message"])
@@ -90,11 +105,18 @@ def _config(admin: Any, topic: str) -> dict[str, str]:
     return {}
 
 
-def _size_limit(cluster: Cluster, topic: str, config: dict[str, str], keep_all: bool) -> int:
-    if keep_all and "compact" in config.get("cleanup.policy", ""):
+def _check_policy(topic: str, policy: str | None, keep_all: bool, compacted: bool) -> None:
+    if policy and keep_all and "compact" in policy:
         raise SettingsError(
             "unfit_topic", f"{topic} is compacted, which loses records that share a key; set cleanup.policy=delete"
         )
+    if policy and compacted and "delete" in policy:
+        raise SettingsError(
+            "unfit_topic", f"{topic} deletes old records, which may still be current; set cleanup.policy=compact"
+        )
+
+
+def _size_limit(cluster: Cluster, topic: str, config: dict[str, str]) -> int:
     if "max.message.bytes" not in config:
         assumed = cluster.settings.assumed_max_message_bytes
         log.info("size_limit_assumed", topic=topic, bytes=assumed, setting="EVSUM_ASSUMED_MAX_MESSAGE_BYTES")

@@ -1,15 +1,16 @@
 """From a segmented text to its summary: what articles, transcripts and the stories of a broadcast all go through."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
-from .analyse.analysis import analyse
+from .analyse.analysis import Analysis, analyse
 from .analyse.models import Models
 from .compose import compose
-from .message import Message
+from .message import Message, Notice
 from .options import Options
 from .read import read_payload, to_message
 from .score.methods import METHODS
@@ -21,6 +22,8 @@ from .summary import Summary
 Input = str | bytes | Mapping[str, Any] | Message
 
 STAGES = ("segment", "analyse", "score", "select", "compose")
+#: A batch for `finish` has at most this many texts, and closes once it has this many words.
+BATCH, BATCH_WORDS = 32, 40_000
 
 
 @dataclass(frozen=True)
@@ -40,45 +43,78 @@ class Pipeline:
 
     def message_id(self, content: bytes) -> str:
         """Name the output message that these options and models make of `content`."""
-        settings = self.options.__pydantic_serializer__.to_json(self.options, exclude={"models"})
-        return digest(content + settings + self.models.version.encode())
+        return digest(content + self._settings)
 
-    def summarize(self, text: Text, message: Message, identity: dict[str, Any]) -> Summary:
-        """Summarize `text`, which is all or part of `message`.
+    @cached_property
+    def _settings(self) -> bytes:
+        options = self.options.__pydantic_serializer__.to_json(self.options, exclude={"models"})
+        return hashlib.sha256(options + self.models.version.encode()).digest()
 
-        Args:
-            identity: The summary's `id`, `item_id`, `source_id` and `kind`, and any other field to overrule.
-        """
-        options, date = self.options, message.published_at or message.started_at
-        if date is None and text.sources:
-            date = max(filter(None, (each.published_at for each in text.sources.documents)), default=None)
-        clock = [perf_counter()]
-        # A programme's title says nothing of any one story.
-        title = None if identity["kind"] == "broadcast" else message.title
-        if text.sources:
-            title = "\n".join(filter(None, [title, *(each.title for each in text.sources.documents)]))
-        analysis = analyse(text, self.models, options, title, date.year if date else None)
-        clock.append(perf_counter())
-        scores = METHODS[options.method].score(analysis, options)
-        clock.append(perf_counter())
-        selection = select(analysis, scores, options)
-        clock.append(perf_counter())
-        fields = compose(analysis, selection, options) | {
-            "revision": message.version,
-            "final": True,
-            "title": message.title,
-            "published_at": message.published_at,
-            "method": options.method,
-            "model_version": self.models.version,
-            "story": None,
-            "source": message.reading.source,
-            "metadata": message.metadata or {},
-        }
-        summary = Summary.model_validate(fields | _condition(message, fields) | identity)
-        clock.append(perf_counter())
-        for stage, began, ended in zip(STAGES[1:], clock, clock[1:], strict=False):
-            self.stage_seconds[stage] += ended - began
-        return summary
+
+class Draft(NamedTuple):
+    """A text that is ready to be summarized, and is all or part of `message`.
+
+    Attributes:
+        identity: The summary's `id`, `item_id`, `source_id` and `kind`, and any other field to overrule.
+        notices: Further warnings.
+    """
+
+    pipeline: Pipeline
+    text: Text
+    message: Message
+    identity: dict[str, Any]
+    notices: Sequence[Notice] = ()
+
+
+def finish(drafts: Sequence[Draft]) -> list[Summary]:
+    """Summarize `drafts`.
+
+    Each stage is run on all of them before the next starts, which keeps its code and tables in the processor's caches.
+    No result depends on the others.
+    """
+    if not drafts:
+        return []
+    options, clock = [draft.pipeline.options for draft in drafts], [perf_counter()]
+    analyses = list(map(_analyse, drafts))
+    clock.append(perf_counter())
+    scores = [METHODS[own.method].score(analysis, own) for analysis, own in zip(analyses, options, strict=True)]
+    clock.append(perf_counter())
+    selections = list(map(select, analyses, scores, options))
+    clock.append(perf_counter())
+    summaries = list(map(_summary, drafts, list(map(compose, analyses, selections, options))))
+    clock.append(perf_counter())
+    for stage, began, ended in zip(STAGES[1:], clock, clock[1:], strict=False):
+        drafts[0].pipeline.stage_seconds[stage] += ended - began
+    return summaries
+
+
+def _analyse(draft: Draft) -> Analysis:
+    pipeline, text, message, identity, _ = draft
+    # A programme's title says nothing of any one story.
+    title, date = None if identity["kind"] == "broadcast" else message.title, message.published_at or message.started_at
+    if text.sources:
+        title = "\n".join(filter(None, [title, *(each.title for each in text.sources.documents)]))
+        date = date or max(filter(None, (each.published_at for each in text.sources.documents)), default=None)
+    return analyse(text, pipeline.models, pipeline.options, title, date.year if date else None)
+
+
+def _summary(draft: Draft, fields: dict[str, Any]) -> Summary:
+    pipeline, _, message, identity, notices = draft
+    fields["warnings"] += notices
+    fields |= {
+        "revision": message.version,
+        "final": True,
+        "title": message.title,
+        "published_at": message.published_at,
+        "method": pipeline.options.method,
+        "model_version": pipeline.models.version,
+        "story": None,
+        "source": message.reading.source,
+        "metadata": message.metadata or {},
+    }
+    fields |= _condition(message, fields) | identity
+    summary: Summary = Summary.__pydantic_validator__.validate_python(fields)
+    return summary
 
 
 def to_messages(item: Input) -> list[Message]:

@@ -1,7 +1,7 @@
-"""The pipeline, from a message to its summary."""
+"""The library's front door: inputs in, summaries out."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from time import perf_counter
 from typing import Any
 
@@ -17,13 +17,10 @@ from .errors import InputError
 from .limits import check_size, check_words
 from .message import Message, Notice
 from .options import Options
-from .pipeline import STAGES, Input, Pipeline, digest, to_messages
+from .pipeline import BATCH, BATCH_WORDS, STAGES, Draft, Input, Pipeline, finish, to_messages
+from .prepare import prepare
 from .segment.text import Source, segment
 from .summary import Summary
-
-#: Timed input of no stated kind is tried as a broadcast when it lasts longer than this.
-_PROGRAMME_SECONDS = 600
-_NO_STORY = Notice(code="no_story", message="the broadcast holds only advertisements and chatter")
 
 _SAMPLE = "LEEDS (AP) - A storm killed two people. Police arrested a driver.\nThe road is shut. It opens at noon."
 _FOREIGN = ("L'orage a fermé le port de la ville.", "风暴过后，港口今天关闭。")
@@ -51,6 +48,10 @@ class Summarizer:
         self.stage_seconds = dict.fromkeys(STAGES, 0.0)
         self._pipeline = Pipeline(Models.load(self.options.models), self.options, self.stage_seconds)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle as the options alone, so that a summarizer can be handed to other processes."""
+        return partial(Summarizer, **self.options.model_dump()), ()
+
     @property
     def model_version(self) -> str:
         """The release and a digest of the models in use."""
@@ -70,7 +71,7 @@ class Summarizer:
     def summarize_many(
         self, items: Iterable[Input], /, *, on_error: Callable[[InputError], None] | None = None, **options: Any
     ) -> Iterator[Summary]:
-        """Yield the summaries of `items` in order, reading them one at a time.
+        """Yield the summaries of `items` in order. A list is faster than an iterator, which is read item by item.
 
         A broadcast gives one a story. Chunks with a `stream_id` are assembled, and their feeds end with `items`.
 
@@ -82,17 +83,14 @@ class Summarizer:
         """
         pipeline = self._pipeline_with(options)
         streams: dict[str, Stream] = {}
-        for item in [items] if isinstance(items, str | bytes | Mapping | Message) else items:
-            try:
-                for message in to_messages(item):
-                    if message.stream_id is None:
-                        yield from _process(message, pipeline).summaries
-                    else:
-                        yield from streams.setdefault(message.stream_id, Stream(pipeline)).feed(message).summaries
-            except InputError as error:
-                if on_error is None:
-                    raise
-                on_error(error)
+        for batch in _batches(items):
+            for outcome in _outcomes([found for item in batch for found in _read(item)], pipeline, streams):
+                if isinstance(outcome, Update):
+                    yield from outcome.summaries
+                elif on_error is None:
+                    raise outcome
+                else:
+                    on_error(outcome)
         for stream in streams.values():
             yield from stream.close().summaries
 
@@ -102,7 +100,13 @@ class Summarizer:
         Raises:
             InputError: The message is over a limit.
         """
-        return _process(message, self._pipeline)
+        if isinstance(outcome := self.process_many([message])[0], InputError):
+            raise outcome
+        return outcome
+
+    def process_many(self, messages: Iterable[Message]) -> list[Update | InputError]:
+        """Like `process` for each message, but faster, and with an error in the place of one that is at fault."""
+        return list(_outcomes(messages, self._pipeline, None))
 
     def stream(self, state: bytes | None = None) -> Stream:
         """Start a live feed, or go on with the one whose `Stream.dump` gave `state`.
@@ -143,76 +147,50 @@ def _shared() -> Summarizer:
     return Summarizer()
 
 
-def _process(message: Message, pipeline: Pipeline) -> Update:
-    began, pipeline = perf_counter(), pipeline.tuned_for(message)
-    if message.documents is not None or (message.kind or pipeline.options.kind) == "collection":
-        return Update([_collection(message, pipeline)])
-    document = Document.of(message) if message.pub_status == "usable" else Document("")
-    check_size(len(document.text))
-    source_id, content = _names(message, document)
-    stated = message.kind or pipeline.options.kind
-    kind = stated or ("transcript" if message.words or message.segments else "article")
-    pipeline.stage_seconds["segment"] += perf_counter() - began
-    update = Update()
-    if kind == "broadcast" or (stated is None and _duration(document) > _PROGRAMME_SECONDS):
-        programme = Programme(document, message, pipeline)
-        # One story is just a transcript, unless the sender says otherwise.
-        if stated or sum(span.kind == "story" for span in programme.spans) > 1:
-            update = programme.summarize_all(source_id, digest(content).encode())
-            if update.summaries:
-                return update
-            document = Document("")
-    began = perf_counter()
-    language = message.language or pipeline.options.language
-    text = segment(document, language, spoken=kind != "article", model=pipeline.models.units)
-    pipeline.stage_seconds["segment"] += perf_counter() - began
-    identity = {"id": pipeline.message_id(content), "item_id": source_id, "source_id": source_id, "kind": kind}
-    update.summaries.append(
-        pipeline.summarize(text, message, identity | ({"warnings": [_NO_STORY]} if update.counts else {}))
-    )
-    return update
+def _batches(items: Iterable[Input]) -> Iterator[Sequence[Input]]:
+    """Reading ahead in an iterator could hold summaries back while it waits, so only a sequence is taken in batches."""
+    if isinstance(items, str | bytes | Mapping | Message):
+        return iter([[items]])
+    if isinstance(items, list | tuple):
+        return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
+    return ([item] for item in items)
 
 
-def _collection(message: Message, pipeline: Pipeline) -> Summary:
-    began, sources, names = perf_counter(), [], []
-    documents = current((message,) if message.documents is None else message.documents)
-    contents = [Document.of(each) for each in documents] if message.pub_status == "usable" else []
-    check_size(sum(len(content.text) for content in contents))
-    words = 0
-    for each, content in zip(documents, contents, strict=False):
-        names.append(_names(each, content))
-        spoken = each.kind in ("transcript", "broadcast") or (each.kind is None and bool(each.words or each.segments))
-        language = each.language or message.language or pipeline.options.language
-        text = segment(content, language, spoken=spoken, model=pipeline.models.units)
-        check_words(words := words + len(text.tokens.start))
-        sources.append(Source(names[-1][0], each.title, each.published_at or each.started_at, text))
-    sources, notices = in_main_language(sources)
-    text = together(sources) if sources else segment(Document(""), message.language or pipeline.options.language)
-    pipeline.stage_seconds["segment"] += perf_counter() - began
-    source_id = message.id or digest("\n".join(name for name, _ in names).encode())
-    own = message.__pydantic_serializer__.to_json(message, exclude={"documents", "words", "segments"})
-    message_id = pipeline.message_id(b"".join([own, *(content for _, content in names)]))
-    identity = {"id": message_id, "item_id": source_id, "source_id": source_id, "kind": "collection"}
-    summary = pipeline.summarize(text, message, identity)
-    summary.warnings.extend(notices)
-    return summary
+def _read(item: Input) -> Sequence[Message | InputError]:
+    try:
+        return to_messages(item)
+    except InputError as error:
+        return [error]
 
 
-def _names(message: Message, document: Document) -> tuple[str, bytes]:
-    """The item's id, and bytes that stand for all of the message."""
-    to_json = message.__pydantic_serializer__.to_json
-    timed = b""
-    if message.words or message.segments:
-        # Hashing arrays costs a tenth of writing thousands of words as JSON.
-        timed = document.text.encode()
-        if timeline := document.timeline:
-            timed += b"".join(column.tobytes() for column in timeline[:-1]) + to_plain_json(timeline.speaker.tolist())
-        timed = digest(timed).encode()
-    source_id = message.id or digest(to_json(message, include={"title", "text"}) + timed)
-    return source_id, to_json(message, exclude={"words", "segments"}) + timed
+def _outcomes(
+    messages: Iterable[Message | InputError], pipeline: Pipeline, streams: dict[str, Stream] | None
+) -> Iterator[Update | InputError]:
+    """What comes of each message, in order. Chunks go to `streams` where that is given."""
+    waiting: list[Update | InputError] = []
+    drafts: list[tuple[Update, Draft]] = []
+    held = 0
 
+    def release() -> list[Update | InputError]:
+        for (update, _), summary in zip(drafts, finish([draft for _, draft in drafts]), strict=True):
+            update.summaries.append(summary)
+        return waiting
 
-def _duration(document: Document) -> float:
-    if (timeline := document.timeline) is None:
-        return 0
-    return float(np.fmax.reduce(np.fmax(timeline.start, timeline.end)) - np.fmin.reduce(timeline.start))
+    for message in messages:
+        try:
+            if isinstance(message, InputError):
+                waiting.append(message)
+            elif message.stream_id is not None and streams is not None:
+                waiting.append(streams.setdefault(message.stream_id, Stream(pipeline)).feed(message))
+            else:
+                update, draft = prepare(message, pipeline)
+                waiting.append(update)
+                if draft is not None:
+                    drafts.append((update, draft))
+                    held += len(draft.text.classes)
+        except InputError as error:
+            waiting.append(error)
+        if len(waiting) >= BATCH or held >= BATCH_WORDS:
+            yield from release()
+            waiting, drafts, held = [], [], 0
+    yield from release()

@@ -1,3 +1,4 @@
+import pickle
 import json
 import math
 import subprocess
@@ -165,3 +166,22 @@ def test_any_text_gives_a_summary_within_its_budgets(text, method, sentences, ma
         assert len(summary.summary.split()) <= max_words
     else:
         assert len(summary.sentences) == min(sentences, sum(unit.kept for unit in summary.units))
+
+
+def test_a_list_gives_what_its_items_give_one_by_one():
+    items = [{"id": n, "text": f"Gauge {n} rose. " + FLOOD * (1 + n % 40)} for n in range(70)]
+    items[3:3] = [{"id": "bad"}, {"kind": "broadcast", "text": FLOOD}, {"documents": [FLOOD]}, b"{"]
+
+    def run(items):
+        seen = []
+        for summary in SUMMARIZER.summarize_many(items, on_error=lambda error: seen.append(error.code)):
+            seen.append(summary.to_json())
+        return seen
+
+    assert run(items) == run(iter(items))
+    assert run(items)[3] == "invalid_message"
+
+
+def test_a_summarizer_can_be_pickled():
+    copy = pickle.loads(pickle.dumps(Summarizer(sentences=1)))
+    assert copy.summarize(FLOOD) == SUMMARIZER.summarize(FLOOD, sentences=1)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from itertools import islice
 from time import perf_counter
 from typing import Any
 
@@ -11,7 +12,7 @@ from ..compose import timing
 from ..document import Document
 from ..language import primary_subtag
 from ..message import Message, Notice
-from ..pipeline import Pipeline
+from ..pipeline import BATCH, Draft, Pipeline, finish
 from ..segment.text import excerpt
 from ..segment.transcript import Transcript
 from ..summary import Summary
@@ -50,7 +51,10 @@ class Programme:
         pipeline.stage_seconds["segment"] += perf_counter() - began
 
     def summarize(self, span: Span, index: int, identity: dict[str, Any], notices: Sequence[Notice] = ()) -> Summary:
-        """Summarize `span` as the story `index`. `identity` is as for `Pipeline.summarize`."""
+        """Summarize `span` as the story `index`. `identity` is as in a `Draft`."""
+        return finish([self._draft(span, index, identity, notices)])[0]
+
+    def _draft(self, span: Span, index: int, identity: dict[str, Any], notices: Sequence[Notice] = ()) -> Draft:
         text = excerpt(self.transcript, span.lead, span.close, self._aside[span.lead : span.close], self._language)
         start, end = timing(text, 0, text.units.size) if text.units.size else (None, None)
         story = {
@@ -61,9 +65,7 @@ class Programme:
             "started_at": _moment(self._message.started_at, start),
             "ended_at": _moment(self._message.started_at, end),
         }
-        summary = self._pipeline.summarize(text, self._message, {"kind": "broadcast", "story": story} | identity)
-        summary.warnings.extend(notices)
-        return summary
+        return Draft(self._pipeline, text, self._message, {"kind": "broadcast", "story": story} | identity, notices)
 
     def wording(self, span: Span) -> str:
         """Return a story's text as it came."""
@@ -71,11 +73,22 @@ class Programme:
         return self.transcript.document.text[units.char_start[span.lead] : units.char_end[span.close - 1]]
 
     def summarize_all(self, source_id: str, content: bytes) -> Update:
-        """Summarize every story of a whole programme, whose message has the digest `content`."""
+        """Summarize every story of a whole programme, for whose message `content` stands."""
         update = Update(counts=Counter(span.kind for span in self.spans))
-        for index, span in enumerate(span for span in self.spans if span.kind == "story"):
-            identity = {"id": self._pipeline.message_id(b"%s/%d" % (content, index)), "source_id": source_id}
-            update.summaries.append(self.summarize(span, index, identity | {"item_id": f"{source_id}/{index}"}))
+        drafts = (
+            self._draft(
+                span,
+                index,
+                {
+                    "id": self._pipeline.message_id(b"%s/%d" % (content, index)),
+                    "item_id": f"{source_id}/{index}",
+                    "source_id": source_id,
+                },
+            )
+            for index, span in enumerate(span for span in self.spans if span.kind == "story")
+        )
+        while batch := list(islice(drafts, BATCH)):
+            update.summaries += finish(batch)
         return update
 
 

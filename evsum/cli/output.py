@@ -42,12 +42,12 @@ class Style:
 class Output:
     """Writes results as they come. Where only standard error is a terminal, a line there counts them.
 
-    Args:
+    Attributes:
         streaming: Whether the input may pause, so that each result must go out at once.
     """
 
     def __init__(self, *, streaming: bool) -> None:
-        self.failed = False
+        self.failed, self.streaming = False, streaming
         self._flushing = streaming or sys.stdout.isatty()
         self._counting = sys.stderr.isatty() and not sys.stdout.isatty()
         self._count, self._showing = 0, False

@@ -71,9 +71,11 @@ def page_at(path: Path, inputs: Iterable[str]) -> Iterator[Page]:
     with file:
         file.write(_HEAD.format(style=(Path(__file__).with_name("data") / "page.css").read_text("utf-8")))
         page = Page(file)
-        yield page
-        page.flush()
-        file.write(_FOOT)
+        try:
+            yield page
+        finally:
+            page.flush()
+            file.write(_FOOT)
 
 
 def _text(text: str) -> str:

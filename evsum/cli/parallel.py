@@ -5,18 +5,20 @@ import signal
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from itertools import islice
 from queue import Empty, Queue
 from threading import Thread
 from typing import Any, Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Work = Callable[[list[Item]], list[Result]]
 
 #: The caller works alone for this much CPU time, as a short job would be over before the other processes were ready.
 SOLO_SECONDS = 0.25
 _BATCH_ITEMS, _BATCH_BYTES = 64, 1 << 19
 
-_work: Callable[[Any], Any]
+_work: Work[Any, Any]
 
 
 def cores() -> int:
@@ -25,36 +27,42 @@ def cores() -> int:
 
 
 def spread(
-    items: Iterator[Item], size: Callable[[Item], int], worker: Callable[[], Callable[[Item], Result]], jobs: int
-) -> Iterator[tuple[Item, Result | None]]:
-    """Yield each item with its result, or with None where the caller is to do the work.
+    items: Iterator[Item], size: Callable[[Item], int], work: Work[Item, Result], jobs: int, *, ready: bool
+) -> Iterator[tuple[Item, Result]]:
+    """Yield each item with its result.
 
     Args:
         size: Gives an item's bytes, which bounds what is held at once.
-        worker: Makes the function that each of the `jobs` processes applies. It must be picklable.
+        work: Gives the results of a batch. It is pickled for each of the `jobs` processes that is not forked.
+        ready: Whether the items are all there, so that reading ahead holds no result back.
     """
     due = None
-    for item in items:
+    while batch := _ahead(items, size) if ready else list(islice(items, 1)):
         if jobs > 1 and due is not None and time.process_time() >= due:
-            yield from _pooled(item, items, size, worker, jobs)
+            yield from _pooled(batch, items, size, work, jobs)
             return
-        yield item, None
-        due = due or time.process_time() + SOLO_SECONDS  # the first item also loads the code
+        yield from zip(batch, work(batch), strict=True)
+        due = due or time.process_time() + SOLO_SECONDS  # the first batch also loads the code
+
+
+def _ahead(items: Iterator[Item], size: Callable[[Item], int]) -> list[Item]:
+    batch, held = [], 0
+    for item in islice(items, _BATCH_ITEMS):
+        batch.append(item)
+        if (held := held + size(item)) >= _BATCH_BYTES:
+            break
+    return batch
 
 
 def _pooled(
-    first: Item,
-    items: Iterator[Item],
-    size: Callable[[Item], int],
-    worker: Callable[[], Callable[[Item], Result]],
-    jobs: int,
-) -> Iterator[tuple[Item, Result | None]]:
+    first: list[Item], items: Iterator[Item], size: Callable[[Item], int], work: Work[Item, Result], jobs: int
+) -> Iterator[tuple[Item, Result]]:
     from concurrent.futures import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(jobs, initializer=_start, initargs=(worker,))
+    pool = ProcessPoolExecutor(jobs, initializer=_start, initargs=(work,))
     try:
         # The first job starts the processes. A fork must come before the reading thread, which holds locks.
-        running = deque([([first], pool.submit(_apply, [first]))])
+        running = deque([(first, pool.submit(_apply, first))])
         batches = _Batches(items, size)
         while running or not batches.ended:
             if len(running) < 2 * jobs and (batch := batches.take(wait=not running)):
@@ -77,19 +85,18 @@ class _Batches(Generic[Item]):
 
     def take(self, *, wait: bool) -> list[Item]:
         """Return the items that have come, up to a batch. With `wait`, none only at the end."""
-        batch: list[Item] = []
-        held = 0
-        while not self.ended and len(batch) < _BATCH_ITEMS and held < _BATCH_BYTES:
+        return _ahead(self._arrived(wait), self._size)
+
+    def _arrived(self, wait: bool) -> Iterator[Item]:
+        while not self.ended:
             try:
-                found = self._queue.get(timeout=None if wait and not batch else 0.002)
+                found = self._queue.get(timeout=None if wait else 0.002)
             except Empty:
-                break
+                return
             if isinstance(found, BaseException):
                 raise found
-            self.ended = found is None
-            batch += found or ()
-            held += self._size(found[0]) if found else 0
-        return batch
+            self.ended, wait = found is None, False
+            yield from found or ()
 
     def _read(self, items: Iterator[Item]) -> None:
         try:
@@ -100,11 +107,11 @@ class _Batches(Generic[Item]):
             self._queue.put(error)
 
 
-def _start(worker: Callable[[], Callable[[Any], Any]]) -> None:
+def _start(work: Work[Any, Any]) -> None:
     global _work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     Thread(target=_exit_with_parent, daemon=True).start()
-    _work = worker()
+    _work = work
 
 
 def _exit_with_parent() -> None:
@@ -117,4 +124,4 @@ def _exit_with_parent() -> None:
 
 
 def _apply(batch: list[Any]) -> list[Any]:
-    return [_work(item) for item in batch]
+    return _work(batch)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
+from ..broadcast import Update
 from ..errors import InputError
 from ..limits import check_documents
 from ..message import Message
@@ -21,16 +22,21 @@ Results = list[bytes]
 
 
 class Run:
-    """One run of the command. Other processes write their results to `output` through it, in input order."""
+    """One run of the command. Results and complaints reach `output` in input order."""
 
     def __init__(self, summarizer: Summarizer, style: Style, output: Output) -> None:
         self._summarizer, self._style, self._output = summarizer, style, output
         self._entry = Entry(0, "", Record(0, b""))
 
     def each(self, names: Iterable[str], jobs: int) -> Iterator[Summary]:
-        """Yield the summaries that this process makes. With one job, those are all of them."""
-        worker = partial(_worker, self._summarizer.options.model_dump(), self._style)
-        messages = self._messages(spread(entries(names), _size, worker, jobs))
+        """Write out what records give on their own, and yield the other summaries."""
+        work = partial(_results, self._summarizer, self._style)
+        found = spread(entries(names), _size, work, jobs, ready=not self._output.streaming)
+        return self._summarizer.summarize_many(self._messages(found), on_error=self._report)
+
+    def every(self, names: Iterable[str]) -> Iterator[Summary]:
+        """Yield all the summaries."""
+        messages = self._messages((entry, None) for entry in entries(names))
         return self._summarizer.summarize_many(messages, on_error=self._report)
 
     def together(self, names: Iterable[str]) -> Iterator[Summary]:
@@ -74,20 +80,20 @@ def _size(entry: Entry) -> int:
     return len(entry.record.value) if isinstance(entry.record, Record) else 0
 
 
-def _worker(options: dict[str, Any], style: Style) -> Callable[[Entry], Results | None]:
-    return partial(_results, Summarizer(**options), style)
-
-
-def _results(summarizer: Summarizer, style: Style, entry: Entry) -> Results | None:
-    """The output of a record that stands alone. None for any other, and for one with something to report."""
-    results: Results = []
-    for message in entry.messages(summarizer.options.kind):
-        if isinstance(message, InputError) or message.stream_id is not None or embargo_note(message):
-            return None
-        if is_live_result(message.reading.source.format):
-            return None
-        try:
-            results += map(style.render, summarizer.process(message).summaries)
-        except InputError:
-            return None
+def _results(summarizer: Summarizer, style: Style, batch: list[Entry]) -> list[Results | None]:
+    """The output of each record that stands alone. None for any other, and for one with something to report."""
+    read = [list(entry.messages(summarizer.options.kind)) for entry in batch]
+    alone = [[each for each in found if isinstance(each, Message) and _stands_alone(each)] for found in read]
+    outcomes = iter(summarizer.process_many(message for messages in alone for message in messages))
+    results: list[Results | None] = []
+    for found, messages in zip(read, alone, strict=True):
+        updates = [each for each in islice(outcomes, len(messages)) if isinstance(each, Update)]
+        whole = len(updates) == len(found)
+        results.append([style.render(summary) for each in updates for summary in each.summaries] if whole else None)
     return results
+
+
+def _stands_alone(message: Message) -> bool:
+    # A recogniser's result for silence looks like an empty article, and only its neighbours tell.
+    live = message.stream_id is not None or is_live_result(message.reading.source.format) or message.text == ""
+    return not live and not embargo_note(message)

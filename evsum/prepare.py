@@ -1,0 +1,91 @@
+"""From a whole message of any kind to the texts that are summarized, with their ids."""
+
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from pydantic_core import to_json as to_plain_json
+
+from .broadcast import Update
+from .broadcast.programme import Programme
+from .collection import current, in_main_language, together
+from .document import Document
+from .limits import check_size, check_words
+from .message import Message, Notice
+from .pipeline import Draft, Pipeline, digest
+from .segment.text import Source, segment
+
+#: Timed input of no stated kind is tried as a broadcast when it lasts longer than this.
+_PROGRAMME_SECONDS = 600
+_NO_STORY = Notice(code="no_story", message="the broadcast holds only advertisements and chatter")
+
+
+def prepare(message: Message, pipeline: Pipeline) -> tuple[Update, Draft | None]:
+    """Return what has come of a message so far, and the draft of the one summary that is still to be made, if any.
+
+    Raises:
+        InputError: The message is over a limit.
+    """
+    began, pipeline = perf_counter(), pipeline.tuned_for(message)
+    stated, update, notices = message.kind or pipeline.options.kind, Update(), []
+    if message.documents is not None or stated == "collection":
+        return update, _collection(message, pipeline)
+    document = Document.of(message) if message.pub_status == "usable" else Document("")
+    check_size(len(document.text))
+    source_id, content = _names(message, document)
+    kind = stated or ("transcript" if message.words or message.segments else "article")
+    if kind == "broadcast" or (stated is None and _duration(document) > _PROGRAMME_SECONDS):
+        programme = Programme(document, message, pipeline)
+        # One story is just a transcript, unless the sender says otherwise.
+        if stated or sum(span.kind == "story" for span in programme.spans) > 1:
+            update = programme.summarize_all(source_id, content)
+            if update.summaries:
+                return update, None
+            document, notices = Document(""), [_NO_STORY] if update.counts else []
+        began = perf_counter()
+    language = message.language or pipeline.options.language
+    text = segment(document, language, spoken=kind != "article", model=pipeline.models.units)
+    pipeline.stage_seconds["segment"] += perf_counter() - began
+    return update, Draft(pipeline, text, message, _identity(pipeline, source_id, content, kind), notices)
+
+
+def _collection(message: Message, pipeline: Pipeline) -> Draft:
+    began, sources, names, words = perf_counter(), [], [], 0
+    documents = current(message.documents or ()) if message.documents is not None else [message]
+    contents = [Document.of(each) for each in documents] if message.pub_status == "usable" else []
+    check_size(sum(len(content.text) for content in contents))
+    for each, content in zip(documents, contents, strict=False):
+        names.append(_names(each, content))
+        spoken = each.kind in ("transcript", "broadcast") or (each.kind is None and bool(each.words or each.segments))
+        language = each.language or message.language or pipeline.options.language
+        text = segment(content, language, spoken=spoken, model=pipeline.models.units)
+        check_words(words := words + len(text.tokens.start))
+        sources.append(Source(names[-1][0], each.title, each.published_at or each.started_at, text))
+    sources, notices = in_main_language(sources)
+    text = together(sources) if sources else segment(Document(""), message.language or pipeline.options.language)
+    pipeline.stage_seconds["segment"] += perf_counter() - began
+    source_id = message.id or digest("\n".join(name for name, _ in names).encode())
+    own = message.__pydantic_serializer__.to_json(message, exclude={"documents", "words", "segments"})
+    identity = _identity(pipeline, source_id, b"".join([own, *(content for _, content in names)]), "collection")
+    return Draft(pipeline, text, message, identity, notices)
+
+
+def _identity(pipeline: Pipeline, source_id: str, content: bytes, kind: str) -> dict[str, Any]:
+    return {"id": pipeline.message_id(content), "item_id": source_id, "source_id": source_id, "kind": kind}
+
+
+def _names(message: Message, document: Document) -> tuple[str, bytes]:
+    """The item's id, and a few bytes that stand for all of the message."""
+    # Hashing the text and arrays costs a tenth of writing them as JSON.
+    content = f"{message.title!r} {document.text}".encode(errors="surrogatepass")
+    if timeline := document.timeline:
+        content += b"".join(column.tobytes() for column in timeline[:-1]) + to_plain_json(timeline.speaker.tolist())
+    name = digest(content)
+    rest = message.__pydantic_serializer__.to_json(message, exclude={"text", "words", "segments"})
+    return message.id or name, name.encode() + rest
+
+
+def _duration(document: Document) -> float:
+    if (timeline := document.timeline) is None:
+        return 0
+    return float(np.fmax.reduce(np.fmax(timeline.start, timeline.end)) - np.fmin.reduce(timeline.start))

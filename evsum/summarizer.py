@@ -2,24 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
-from time import perf_counter
 from typing import Any
-
-import numpy as np
-from pydantic_core import to_json as to_plain_json
 
 from .analyse.models import Models
 from .broadcast import Stream, Update
-from .broadcast.programme import Programme
-from .collection import current, in_main_language, together
-from .document import Document
 from .errors import InputError
-from .limits import check_size, check_words
-from .message import Message, Notice
+from .message import Message
 from .options import Options
 from .pipeline import BATCH, BATCH_WORDS, STAGES, Draft, Input, Pipeline, finish, to_messages
 from .prepare import prepare
-from .segment.text import Source, segment
 from .summary import Summary
 
 _SAMPLE = "LEEDS (AP) - A storm killed two people. Police arrested a driver.\nThe road is shut. It opens at noon."

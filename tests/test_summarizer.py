@@ -1,6 +1,6 @@
-import pickle
 import json
 import math
+import pickle
 import subprocess
 import sys
 from typing import get_args

@@ -1,9 +1,8 @@
 """Taking the command's files through the summarizer."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby, islice
-from typing import Any
 
 from ..broadcast import Update
 from ..errors import InputError

@@ -50,7 +50,9 @@ def summarize(
         stack.callback(output.finish)
         run = Run(Summarizer(**options | ({"explain": True} if html else {})), style, output)
         page = stack.enter_context(page_at(html, names)) if html else None
-        for summary in run.together(names) if together else run.every(names) if page else run.each(names, jobs or cores()):
+        for summary in (
+            run.together(names) if together else run.every(names) if page else run.each(names, jobs or cores())
+        ):
             output.write(style.render(summary))
             if page:
                 page.add(summary)

@@ -1,0 +1,4 @@
+# Needs KEDA.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+resources: [scaled-object.yaml]

@@ -1,0 +1,113 @@
+# The dashboard, row by row. After a change, run `make monitoring`, which writes dashboard.json.
+#
+# A panel has a title, `about` (its tooltip), a Grafana unit, and queries by legend. It is a graph, which may be
+# `stacked`, unless it says `type: stat`. A stat turns red from `red_above`, or below `red_below`.
+# In a query, $workers stands for the chosen workers' labels, and $window for Grafana's rate interval.
+Overview:
+  - title: Ready workers
+    about: Workers that have their models loaded and are connected to Kafka.
+    type: stat
+    red_below: 1
+    queries: {ready: "sum(evsum_ready{$workers}) or vector(0)"}
+  - title: Messages a second
+    about: Inputs that were handled and committed.
+    type: stat
+    queries: {messages: "sum(rate(evsum_messages_in_total{$workers}[$window]))"}
+  - title: Lag
+    about: Messages still to read.
+    type: stat
+    red_above: 1000
+    queries: {lag: "sum(max by (namespace, topic, partition) (evsum_consumer_lag_messages{$workers}))"}
+  - title: Latency, 99th percentile
+    about: From an input's Kafka timestamp to the commit of its outputs.
+    type: stat
+    unit: s
+    red_above: 5
+    queries:
+      p99: histogram_quantile(0.99, sum by (le) (rate(evsum_end_to_end_seconds_bucket{$workers}[$window])))
+  - title: Dead letters
+    about: Their share of all inputs over 15 minutes.
+    type: stat
+    unit: percentunit
+    red_above: 0.05
+    queries:
+      share: >-
+        sum(rate(evsum_message_outcomes_total{$workers, outcome="dead_letter"}[15m]))
+        / sum(rate(evsum_message_outcomes_total{$workers}[15m]))
+  - title: Since last progress
+    about: The longest that any worker has gone without committing a batch or being caught up.
+    type: stat
+    unit: s
+    red_above: 120
+    queries: {age: "max(timestamp(evsum_ready{$workers}) - evsum_last_progress_timestamp_seconds{$workers})"}
+
+Flow:
+  - title: Inputs by outcome
+    about: Every input has exactly one outcome.
+    unit: cps
+    stacked: true
+    queries: {"{{outcome}}": "sum by (outcome) (rate(evsum_message_outcomes_total{$workers}[$window]))"}
+  - title: Lag by partition
+    about: If one partition lags alone, its keys are hot, and more workers will not help.
+    queries:
+      "{{topic}} {{partition}}": max by (topic, partition) (evsum_consumer_lag_messages{$workers})
+  - title: Dead letters by reason
+    about: Read them with evsum-worker tail --dead-letters. internal_error is a bug in evsum.
+    unit: cps
+    stacked: true
+    queries: {"{{reason}}": "sum by (reason) (rate(evsum_dead_letters_total{$workers}[$window]))"}
+
+Speed:
+  - title: Latency, input to commit
+    about: From an input's Kafka timestamp, so it includes the time spent waiting in the topic.
+    unit: s
+    queries:
+      median: histogram_quantile(0.5, sum by (le) (rate(evsum_end_to_end_seconds_bucket{$workers}[$window])))
+      99th percentile: histogram_quantile(0.99, sum by (le) (rate(evsum_end_to_end_seconds_bucket{$workers}[$window])))
+  - title: Time to summarize one message
+    about: Without any waiting for Kafka.
+    unit: s
+    queries:
+      median: histogram_quantile(0.5, sum by (le) (rate(evsum_processing_seconds_bucket{$workers}[$window])))
+      99th percentile: histogram_quantile(0.99, sum by (le) (rate(evsum_processing_seconds_bucket{$workers}[$window])))
+  - title: Where the time goes
+    about: The share of the average worker's time in each stage. Near 100% in all, add workers.
+    unit: percentunit
+    stacked: true
+    queries: {"{{stage}}": "avg by (stage) (rate(evsum_stage_seconds_total{$workers}[$window]))"}
+
+Content:
+  - title: Summaries by outcome
+    about: A rise in no_content, not_prose or truncated_source points to a fault in a source.
+    unit: cps
+    stacked: true
+    queries: {"{{outcome}}": "sum by (outcome) (rate(evsum_messages_out_total{$workers}[$window]))"}
+  - title: Commonest events
+    about: Summaries that report each type of event.
+    unit: cps
+    queries: {"{{type}}": "topk(8, sum by (type) (rate(evsum_events_total{$workers}[$window])))"}
+  - title: Warnings
+    about: Warnings in published summaries.
+    unit: cps
+    stacked: true
+    queries: {"{{code}}": "sum by (code) (rate(evsum_warnings_total{$workers}[$window]))"}
+
+Workers:
+  - title: CPU
+    about: A worker can use about one core.
+    unit: percentunit
+    queries: {"{{instance}}": "rate(process_cpu_seconds_total{$workers}[$window])"}
+  - title: Resident memory
+    about: It should stay flat.
+    unit: bytes
+    queries: {"{{instance}}": "process_resident_memory_bytes{$workers}"}
+  - title: Kafka errors
+    about: After each, a worker reconnects and goes on from the committed offsets.
+    unit: cps
+    stacked: true
+    queries: {"{{operation}}": "sum by (operation) (rate(evsum_kafka_errors_total{$workers}[$window]))"}
+  - title: Workers by build
+    about: Two lines at once mean that a rollout is under way, or stuck.
+    stacked: true
+    queries:
+      "{{model_version}} {{method}} {{delivery}}": count by (model_version, method, delivery) (evsum_build_info{$workers})

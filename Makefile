@@ -47,6 +47,18 @@ bench-worker: .venv/installed
 	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench]'
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.kafka_worker $(CORPUS)
 
+# Run this after changing deploy/monitoring/panels.yml or alerts.yml; a test fails until you do.
+.PHONY: monitoring deploy-long bench-image
+monitoring: .venv/installed
+	$(BIN)/python deploy/monitoring/generate.py
+
+# These two need more tools; see docs/operations.md.
+deploy-long: .venv/installed
+	$(BIN)/pytest -m long tests/deploy
+
+bench-image: .venv/installed
+	$(BIN)/python -m benchmarks.image $(CORPUS)
+
 # Needs uv. The lock files hold names and versions only, so they work with any index.
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \

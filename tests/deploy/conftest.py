@@ -1,0 +1,66 @@
+"""Fixtures for the deployment's tests, which use the real tools."""
+
+import os
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from ..worker.apache_kafka import wait_until
+from ..worker.conftest import bare_pipeline, java, kafka, pipeline  # noqa: F401
+from . import containers
+
+BUILD = pytest.StashKey()
+
+
+def give_up_without(missing):
+    """Skip if anything is missing, except in CI, where a skip would hide that nothing was tested."""
+    if missing:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up(f"needs {', '.join(missing)}; docs/operations.md lists the tools")
+
+
+def need(*tools):
+    give_up_without([tool for tool in tools if not shutil.which(tool)])
+
+
+def pytest_collection_modifyitems(items):
+    """The image's tests run last, so that it is built while the others run."""
+    items.sort(key=lambda item: "image" in getattr(item, "fixturenames", ()))
+
+
+def pytest_collection_finish(session):
+    wanted = any("image" in getattr(item, "fixturenames", ()) for item in session.items)
+    if wanted and not session.config.option.collectonly and not containers.missing():
+        session.stash[BUILD] = ThreadPoolExecutor(1).submit(containers.build)
+
+
+@pytest.fixture(scope="session")
+def image(request):
+    give_up_without(containers.missing())
+    request.session.stash[BUILD].result()
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """A function that starts a server for the length of a test, and waits until `is_up` stops failing."""
+    with ExitStack() as stack:
+
+        def start(*command, is_up):
+            path = tmp_path / f"{command[0]}.log"
+            log = stack.enter_context(path.open("wb"))
+            process = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, stdout=log, stderr=log))
+            stack.callback(process.kill)
+
+            def answers():
+                assert process.poll() is None, f"{command[0]} exited:\n{path.read_text()[-4000:]}"
+                try:
+                    return is_up()
+                except OSError:
+                    return False
+
+            wait_until(answers, command[0])
+
+        yield start

@@ -5,6 +5,9 @@ from .errors import InputError
 MAX_BYTES = 16 * 1024 * 1024
 MAX_WORDS = 500_000
 MAX_DEPTH = 64
+MAX_ITEMS = 10_000
+#: A part for each word, and some around them. 16 MB of real recogniser output or markup has fewer.
+MAX_PARTS = MAX_WORDS + 10_000
 MAX_DOCUMENTS = 10_000
 
 
@@ -24,6 +27,20 @@ def check_documents(count: int) -> None:
     """Refuse a collection of `count` documents if it is over the limit."""
     if count > MAX_DOCUMENTS:
         raise InputError("too_large", f"the collection is over the limit of {MAX_DOCUMENTS:,} documents")
+
+
+def check_parts(count: int) -> None:
+    """Refuse a message of `count` objects, lists, tags or cues, each of which costs as much as a word, if over."""
+    if count > MAX_PARTS:
+        raise InputError(
+            "too_many_words", f"the message has more parts than the limit of {MAX_WORDS:,} words allows; split it"
+        )
+
+
+def check_items(count: int) -> None:
+    """Refuse a payload of `count` articles or transcripts if it is over the limit."""
+    if count > MAX_ITEMS:
+        raise InputError("too_many_items", f"the payload is over the limit of {MAX_ITEMS:,} items; send it in parts")
 
 
 def check_depth(levels: int) -> None:

@@ -1,5 +1,6 @@
 """The input message. Every format that evsum reads is turned into one of these."""
 
+import unicodedata
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
@@ -25,9 +26,14 @@ FOREVER = datetime.max.replace(tzinfo=UTC)
 _STATUS_SPELLINGS = {"cancelled": "canceled", "killed": "canceled"}
 
 
+def status_name(spelling: str) -> str:
+    """Spell a publishing status as ninjs does. A kill that is refused over its spelling leaves the story up."""
+    name = unicodedata.normalize("NFKC", spelling).lower().strip().rstrip(".").rpartition(":")[2].rpartition("/")[2]
+    return _STATUS_SPELLINGS.get(name, name)
+
+
 def _status(value: Any) -> Any:
-    name = value.strip().lower() if isinstance(value, str) else None
-    return value if name is None else _STATUS_SPELLINGS.get(name, name)
+    return status_name(value) if isinstance(value, str) else value
 
 
 class _Input(BaseModel):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from .analyse.analysis import Analysis, analyse
 from .analyse.models import Models
 from .compose import compose
-from .message import Message, Notice
+from .message import FOREVER, Message, Notice
 from .options import Options
 from .read import read_payload, to_message
 from .score.methods import METHODS
@@ -141,4 +141,9 @@ def _condition(message: Message, fields: dict[str, Any]) -> dict[str, Any]:
         notice = {"code": message.pub_status, "message": f"the item is {message.pub_status}: take it down"}
         return {"outcome": "retracted", "title": None, "warnings": [notice]}
     reading = message.reading
-    return {"outcome": reading.defect or fields["outcome"], "warnings": [*reading.warnings, *fields["warnings"]]}
+    warnings = [*reading.warnings, *fields["warnings"]]
+    if held := message.held_until():
+        # No clock is read, so that the same input gives the same bytes on any day.
+        until = "further notice" if held == FOREVER else held.isoformat()
+        warnings.insert(0, {"code": "embargoed", "message": f"the item is not to be published before {until}"})
+    return {"outcome": reading.defect or fields["outcome"], "warnings": warnings}

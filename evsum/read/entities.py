@@ -1,16 +1,26 @@
-"""Character references in text that is otherwise plain."""
+"""Character references and terminal colours in text that is otherwise plain."""
 
 import html
 import re
 from html.entities import html5
 
 # The semicolon is required, or "R&D&copy" and the query of a URL would be changed.
-ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[a-zA-Z]\w{1,31};)")
+_ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[a-zA-Z]\w{1,31};)")
+_INLINE_TAG = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|font|div|h[1-6]|su[bp])(?:\s[^<>]*+)?>", re.I)
+_BREAK = re.compile(r"<br\s*+/?>", re.I)
+_COLOUR = re.compile(r"\x1b\[[\d;]*+[mK]")
 
 
 def unescape(text: str) -> str:
-    """Replace references such as `&amp;` and `&#8217;`, also where they were escaped twice."""
-    return ENTITY.sub(_character, text) if "&" in text else text
+    """Replace references such as `&amp;` and `&#8217;`, also where they were escaped twice. Drop colours."""
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
+    return _ENTITY.sub(_character, text) if "&" in text else text
+
+
+def plain_line(text: str) -> str:
+    """Return a title on one line, without tags or references."""
+    return " ".join(unescape(_INLINE_TAG.sub("", _BREAK.sub(" ", text)) if "<" in text else text).split())
 
 
 def _character(entity: re.Match[str]) -> str:

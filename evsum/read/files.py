@@ -14,7 +14,7 @@ from typing import cast
 from ..errors import InputError
 from ..limits import MAX_BYTES
 from .encoding import decode, encoding_of
-from .json_text import JSON_START, nesting
+from .json_text import ASIDE_LINE, JSON_START, left_open
 from .payload import GZIP_MAGIC
 
 _BUFFER_BYTES = 1 << 16
@@ -68,7 +68,7 @@ def _lines(stream: io.BufferedReader, head: bytes) -> Iterator[bytes]:
     """Yield lines with their ends. One that is over the limit is cut short there."""
     # Only UTF-16 and UTF-32 must be decoded to find line ends. Latin-1 leaves all other bytes as they are, so each
     # record's encoding is judged alone, and one damaged record cannot spoil the rest.
-    wide = b"\0" in head[:4] or head.startswith((b"\xff\xfe", b"\xfe\xff"))
+    wide = 4 * head[:64].count(0) > len(head[:64]) or head.startswith((b"\xff\xfe", b"\xfe\xff"))
     text = io.TextIOWrapper(stream, encoding_of(head) if wide else "latin-1", "replace", newline="")
     while line := text.readline(MAX_BYTES + len(_UTF8_MARK) + 1):
         yield line.encode("utf-8" if wide else "latin-1")
@@ -80,11 +80,9 @@ def _records(lines: Iterator[bytes]) -> Iterator[Record]:
     held, filled = bytearray(), []
     for line in lines:
         held += line
-        if content := line.removeprefix(_UTF8_MARK).strip():
+        if (content := line.removeprefix(_UTF8_MARK).strip()) and not ASIDE_LINE.fullmatch(content):
             filled.append(content)
-        if len(filled) == _LINES_TO_TELL or len(held) > MAX_BYTES or (filled and filled[0].startswith(b'{"')):
-            break
-        if filled and filled[0] == b"{":
+        if len(filled) == _LINES_TO_TELL or len(held) > MAX_BYTES or (filled and filled[0].startswith(b"{")):
             break
     objects = sum(line.startswith(b'{"') and line.endswith((b"}", b"},")) for line in filled)
     start = b"\n".join(filled).decode("latin-1")
@@ -101,9 +99,10 @@ def _json_records(lines: Iterable[bytes]) -> Iterator[Record]:
     held, first, depth, last, one_a_line = bytearray(), 0, 0, b"", False
     for number, line in enumerate(lines, 1):
         line = line.removeprefix(_UTF8_MARK)
-        if not (content := line.strip(b" \t\r\n\x1a\x1e")) and not held:
+        content = line.strip(b" \t\r\n\x1a\x1e")
+        if not held and (not content or ASIDE_LINE.fullmatch(content)):
             continue
-        opened = nesting(line)[1]
+        opened = left_open(line)
         if held and line.startswith(b"{"):
             whole = opened == 0 and content.endswith(b"}") and number == first + 1 and held.startswith(b"{")
             if one_a_line or last not in b"[,:" or (whole and last != b"["):

@@ -6,11 +6,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..errors import InputError
-from ..limits import check_size
+from ..limits import check_items, check_size
 from .articles.text import article, has_html, inspected
 from .collection import read_collection
 from .item import OWN_FORMAT, Fields, Item, refusal, stated
 from .json_text import JSON_START, json_values
+from .speech import ARROW
 
 #: Enough to hold a prolog, a licence comment, or the first few cues.
 _HEAD = 8192
@@ -19,9 +20,13 @@ _XML_ROOT = re.compile(
 )
 _XML_FORMATS = ("tt", "nitf", "newsItem", "newsMessage")
 _TIME = r"\d[\d:.,]*+"
-_CUES = re.compile(rf"\s*+WEBVTT|(?:[^\r\n]{{0,200}}+[\r\n]++\s*+){{0,6}}?\[?\d++[:.]{_TIME}[ \t]*+-->[ \t]*+{_TIME}")
+_TIMING = rf"\[?\d++[:.]{_TIME}[^\S\r\n]*+{ARROW}[^\S\r\n]*+{_TIME}"
+#: A timing line within the first few lines makes captions. After a longer preamble it takes several.
+_CUES = re.compile(rf"\s*+WEBVTT|(?:[^\r\n]{{0,200}}+[\r\n]++\s*+){{0,6}}?{_TIMING}")
+_TIMING_LINE, _SEVERAL = re.compile(rf"[\r\n]{_TIMING}"), 3
 _CTM = re.compile(
-    r"\s*+(?:;;.*+\s++)*+(?:\S++[ \t]++\w{1,8}(?:[ \t]++\d++\.\d++){2}[ \t]++[^\s\d]\S*+.{0,40}(?:[\r\n]\s*+|$)){2}"
+    r"\s*+(?:;;[^\r\n]*+\s++)*+"
+    r"(?:\S++[ \t]++\w{1,8}(?:[ \t]++\d++\.\d++){2}[ \t]++\S++[^\r\n]{0,40}+(?:[\r\n]\s*+|$)){2}"
 )
 _WHISPER_TSV = re.compile(r"\s*+start\tend\ttext\s")
 _UNREAD = {
@@ -32,6 +37,15 @@ _UNREAD = {
     "<SAMI>": "SAMI",
 }
 _OPENINGS = tuple(_UNREAD)
+_COLUMN = r'"?\w{1,30}+"?'
+#: Formats that are told by their first line.
+_UNREAD_LINES = re.compile(
+    rf"(?P<CSV>(?=.{{0,200}}\b(?i:text|body|content|transcript)\b){_COLUMN}(?:[,;\t]{_COLUMN})++[\r\n])"
+    r"|(?P<SBV>\d:\d\d:\d\d\.\d+,\d:\d\d:\d\d\.\d+[\r\n])"
+)
+_FENCED = re.compile(r"\s*+```\w*+\s(.*)```\s*+", re.S)
+_LATE_JSON = re.compile(r'\{\s*+"\w++"\s*+:')
+_LATE_XML = re.compile(r"<(?:\w++:)?(?:newsItem|newsMessage|nitf|tt(?=\s++xml))[\s>]")
 #: A message with a `text` and none of these keys is our own, which spares it every other test.
 _BESIDE_TEXT = frozenset(
     "segments words chunks result usage x_groq task audio_url message_type type".split()  # noqa: SIM905
@@ -60,7 +74,7 @@ def from_json(value: Any, *, nested: bool = False) -> list[Item]:
     if not (isinstance(text, str) and _BESIDE_TEXT.isdisjoint(value)) and (items := _foreign(value)) is not None:
         added = {name: value.get(name) for name in _ADDED}
         for item in items:
-            item.fields = stated(added) | stated(item.fields)
+            item.fields = stated(added) | stated(item.fields) | _restrictions(value)
         return items
     if value.get("segments") or value.get("words"):
         from .speech.captions import without_caption_habits
@@ -74,7 +88,8 @@ def from_json(value: Any, *, nested: bool = False) -> list[Item]:
     around = stated(value)
     del around["text"]
     for number, item in enumerate(items):
-        item.fields |= around | ({"id": f"{around['id']}/{number}"} if len(items) > 1 and "id" in around else {})
+        item.fields |= around | _restrictions(item.fields) | _restrictions(around)
+        item.fields |= {"id": f"{around['id']}/{number}"} if len(items) > 1 and "id" in around else {}
         item.verbatim = False
     return items
 
@@ -85,8 +100,13 @@ def from_text(text: str) -> list[Item]:
     Raises:
         InputError: The text is in a format that is not read, or breaks the rules of its own.
     """
-    items = _document(text)
-    return [inspected(Item(OWN_FORMAT, {"text": text}, verbatim=True))] if items is None else items
+    if (items := _document(fenced[1] if (fenced := _FENCED.fullmatch(text)) else text)) is not None:
+        return items
+    if unread := _UNREAD_LINES.match(text):
+        raise InputError("unknown_format", f"{unread.lastgroup} is not read; convert it to JSON Lines or WebVTT")
+    if text.rstrip().endswith(("}", "}]")) and _LATE_JSON.search(text, 0, _HEAD):
+        raise InputError("invalid_json", "the message is JSON with other text in front of it")
+    return [inspected(Item(OWN_FORMAT, {"text": text}, verbatim=True))]
 
 
 def check_format(text: str) -> None:
@@ -94,6 +114,13 @@ def check_format(text: str) -> None:
     if text.startswith(_OPENINGS):
         name = next(name for opening, name in _UNREAD.items() if text.startswith(opening))
         raise InputError("unknown_format", f"{name} is not read; convert it to plain text, SRT or WebVTT")
+
+
+def _restrictions(fields: Fields) -> Fields:
+    """The embargo or retraction in `fields`. Neither a wrapper's defaults nor its content's may lift the other's."""
+    return {
+        name: value for name in ("embargoed_until", "pub_status") if (value := fields.get(name)) and value != "usable"
+    }
 
 
 def _foreign(value: Fields) -> list[Item] | None:
@@ -111,10 +138,16 @@ def _foreign(value: Fields) -> list[Item] | None:
 
 def _json_in(text: str) -> list[Item] | None:
     try:
-        values = list(json_values(text))
-    except InputError:
+        payloads = [part for value in json_values(text) for part in parts(value)]
+    except InputError as error:
+        if error.code != "invalid_json" or _LATE_JSON.match(text.lstrip("[ \t\r\n")):
+            raise InputError(error.code, f"text: {error}") from None
         return _document(text)
-    return [item for value in values for part in parts(value) for item in from_json(part, nested=True)]
+    items: list[Item] = []
+    for payload in payloads:
+        items += from_json(payload, nested=True)
+        check_items(len(items))
+    return items
 
 
 def parts(value: Any) -> list[Any]:
@@ -134,7 +167,9 @@ def _document(text: str) -> list[Item] | None:
     if ">" in head:
         if (root := _XML_ROOT.match(text)) and (items := _xml(text, root[1])) is not None:
             return items
-        if _CUES.match(head):
+        if _LATE_XML.search(head):
+            raise InputError("invalid_xml", "the XML has other text in front of it")
+        if _CUES.match(head) or len(_TIMING_LINE.findall(head)) >= _SEVERAL:
             from .speech.cues import read_cues
 
             return [read_cues(text)]

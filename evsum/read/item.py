@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..limits import check_words
 from ..message import Message, Notice, Reading, Source
 from ..validation import describe
+from .entities import plain_line
 
 Fields = dict[str, Any]
 Hints = Mapping[str, str]
@@ -20,6 +21,7 @@ Many = Annotated[list[T], Field(fail_fast=True)]
 
 OWN_FORMAT = "evsum"
 _PIECES = {"segments": "text", "words": "word"}
+_NO_VALUE = ("", "nan", "na", "n/a", "null", "none")
 
 
 class Shape(BaseModel):
@@ -57,8 +59,10 @@ class Item:
             InputError: A field is at fault.
         """
         fields = self.fields
-        if hints or self.guesses:
+        if hints or self.guesses or None in fields.values():
             fields = {**self.guesses, **(hints or {}), **stated(fields)}
+        if isinstance(title := fields.get("title"), str) and (plain := plain_line(title) or None) != title:
+            fields = {**fields, "title": plain}
         for name in _PIECES:
             if isinstance(pieces := fields.get(name), list):
                 check_words(len(pieces))
@@ -105,7 +109,7 @@ def _mended(fields: Fields) -> Fields:
     for name, content in _PIECES.items():
         if isinstance(pieces := fields.get(name), list):
             fields[name] = [
-                {key: value for key, value in piece.items() if key == content or _is_known(value)}
+                {key: value for key, value in piece.items() if key in (content, "speaker") or _is_known(value)}
                 if isinstance(piece, dict)
                 else piece
                 for piece in pieces
@@ -115,4 +119,4 @@ def _mended(fields: Fields) -> Fields:
 
 
 def _is_known(value: Any) -> bool:
-    return 0 <= value < math.inf if isinstance(value, int | float) else value not in ("", "NaN", "nan", "NA")
+    return 0 <= value < math.inf if isinstance(value, int | float) else str(value).lower() not in _NO_VALUE

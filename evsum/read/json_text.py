@@ -10,13 +10,17 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..jit import kernel
-from ..limits import check_depth
+from ..limits import check_depth, check_parts
 
+#: What stands around JSON that was pasted from a chat or annotated by hand: a Markdown fence, or a comment.
+_ASIDE = r"```\w*+|(?://|#)[^\r\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/"
+ASIDE_LINE = re.compile(_ASIDE.encode())
 # Prose may open with a bracket too, as "[MUSIC]" and "[10:30]" do.
-JSON_START = re.compile(r"""[\s\x1e]*+(?:\{|\[\s*+(?:[\[\]{"]|(?:null|[\d.,\s])++(?:\{|\]\s*+$)))""")
+JSON_START = re.compile(rf"""(?:[\s\x1e]++|{_ASIDE})*+(?:\{{|\[\s*+(?:[\[\]{{"]|(?:null|[\d.,\s])++(?:\{{|\]\s*+$)))""")
 
-_BETWEEN_VALUES = re.compile(r"[\s,\x1a\x1e\ufeff]*")
+_BETWEEN_VALUES = re.compile(rf"(?:[\s,\x1a\x1e\ufeff]++|{_ASIDE})*+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _DECODER = json.JSONDecoder(strict=False)
 _QUOTE, _BACKSLASH, _OPEN_LIST, _OPEN_OBJECT, _CLOSE_LIST, _CLOSE_OBJECT = b'"\\[{]}'
 
@@ -25,9 +29,10 @@ def json_values(text: str) -> Iterator[Any]:
     """Yield the JSON values that follow one another in `text`. Raw line breaks may stand in strings.
 
     Raises:
-        InputError: The rest of the text is not JSON, or is nested too deeply.
+        InputError: The rest of the text is not JSON, or is over a limit.
     """
-    check_depth(nesting(text.encode(errors="replace"))[0])
+    check_shape(text.encode(errors="replace"))
+    halves = _ESCAPED_SURROGATE.search(text)
     position = 0
     while (gap := _BETWEEN_VALUES.match(text, position)) and gap.end() < len(text):
         try:
@@ -37,7 +42,7 @@ def json_values(text: str) -> Iterator[Any]:
             raise InputError("invalid_json", f"the message is not valid JSON: {cause}") from None
         except ValueError:
             raise InputError("invalid_json", "the message holds a number of thousands of digits") from None
-        yield whole_characters(value)
+        yield whole_characters(value) if halves else value
 
 
 def whole_characters(value: Any, depth: int = 0) -> Any:
@@ -56,14 +61,21 @@ def whole_characters(value: Any, depth: int = 0) -> Any:
     return [whole_characters(inner, depth + 1) for inner in value]
 
 
-def nesting(value: bytes) -> tuple[int, int]:
-    """Return how deep the brackets in `value` go, and how many more it opens than it closes."""
-    return _nesting(np.frombuffer(value, np.uint8))
+def check_shape(value: bytes) -> None:
+    """Refuse JSON, without parsing it, that is nested too deeply or has too many objects or lists."""
+    deepest, _, parts = _nesting(np.frombuffer(value, np.uint8))
+    check_depth(deepest)
+    check_parts(parts)
+
+
+def left_open(value: bytes) -> int:
+    """Return how many more brackets `value` opens than it closes."""
+    return _nesting(np.frombuffer(value, np.uint8))[1]
 
 
 @kernel
-def _nesting(value: NDArray[np.uint8]) -> tuple[int, int]:
-    depth, deepest, position = 0, 0, 0
+def _nesting(value: NDArray[np.uint8]) -> tuple[int, int, int]:
+    depth, deepest, position, lists, objects = 0, 0, 0, 0, 0
     while position < len(value):
         byte = value[position]
         if byte == _QUOTE:
@@ -74,8 +86,10 @@ def _nesting(value: NDArray[np.uint8]) -> tuple[int, int]:
                 position += 1
         elif byte in (_OPEN_LIST, _OPEN_OBJECT):
             depth += 1
+            lists += byte == _OPEN_LIST
+            objects += byte == _OPEN_OBJECT
             deepest = max(deepest, depth)
         elif byte in (_CLOSE_LIST, _CLOSE_OBJECT):
             depth -= 1
         position += 1
-    return deepest, depth
+    return deepest, depth, max(lists, objects)

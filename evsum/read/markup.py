@@ -2,11 +2,12 @@
 
 import re
 from html.entities import html5
+from typing import cast
 
 from lxml import etree
 
 from ..errors import InputError
-from ..limits import MAX_DEPTH, check_depth
+from ..limits import MAX_DEPTH, check_depth, check_parts
 
 Element = etree._Element
 
@@ -15,16 +16,20 @@ XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _TOO_DEEP = f"boolean({'/*' * (MAX_DEPTH + 1)})"
 _NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w{2,32};)")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_LENGTH = etree.XPath("string-length(normalize-space())")
+#: Building an element takes time by the square of its attributes, which can matter in a document over this size.
+_LARGE, _MOST_ATTRIBUTES = 1 << 16, 500
 
 
 def parse_xml(text: str) -> Element:
     """Return the root of an XML document, with the namespaces taken off its tags.
 
     Raises:
-        InputError: The XML is malformed, declares entities, or is nested too deeply.
+        InputError: The XML is malformed, declares entities, or is over a limit.
     """
     if "<!ENTITY" in text:
         raise InputError("invalid_xml", "the XML declares entities, which are never expanded; write them out")
+    _check_tags(text)
     parser = etree.XMLParser(
         encoding="utf-8", resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
     )
@@ -46,13 +51,18 @@ def parse_html(text: str) -> Element:
     """Return the root of a page or a fragment, however badly it is written.
 
     Raises:
-        InputError: The HTML is nested too deeply.
+        InputError: The HTML is over a limit.
     """
     from lxml import html
 
-    parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    _check_tags(text)
     # The parser drops whatever follows the end of the page, where careless templates put parts of it.
-    root = etree.fromstring(_bytes(re.sub("(?i)</(?:body|html)>", "", text)) or b" ", parser)
+    data = _bytes(re.sub("(?i)</(?:body|html)>", "", text)) or b" "
+    if len(data) > _LARGE:
+        etree.fromstring(data, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Limits()))  # type: ignore[arg-type]
+    root = etree.fromstring(
+        data, html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    )
     if root is None:
         return etree.Element("html")
     check_depth(MAX_DEPTH + bool(root.xpath(_TOO_DEEP)))
@@ -66,9 +76,29 @@ def words_of(element: Element | None) -> str | None:
     return " ".join(etree.tostring(element, method="text", encoding="unicode", with_tail=False).split()) or None
 
 
+def length_of(element: Element) -> int:
+    """Return about how many characters `words_of` would give, at a fraction of the cost."""
+    return int(cast(float, _LENGTH(element)))
+
+
 def attribute(root: Element, path: str, name: str) -> str | None:
     """Return an attribute of the first element at `path` that has it."""
     return next((value for element in root.iterfind(path) if (value := element.get(name, "").strip())), None)
+
+
+class _Limits:
+    """A parser's target that builds nothing."""
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(attributes) > _MOST_ATTRIBUTES:
+            raise InputError("too_large", f"an HTML tag is over the limit of {_MOST_ATTRIBUTES} attributes")
+
+    def close(self) -> None:
+        pass
+
+
+def _check_tags(text: str) -> None:
+    check_parts(text.count("<") - text.count("</"))
 
 
 def _bytes(text: str) -> bytes:

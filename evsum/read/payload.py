@@ -9,15 +9,16 @@ from typing import Any
 import pydantic_core
 
 from ..errors import InputError
-from ..limits import MAX_BYTES, check_depth, check_size
+from ..limits import MAX_BYTES, MAX_PARTS, check_items, check_size
 from ..message import Message
 from .encoding import decode
 from .formats import check_format, from_json, from_text, parts
 from .item import Hints, Item
-from .json_text import JSON_START, json_values, nesting, whole_characters
+from .json_text import JSON_START, check_shape, json_values, whole_characters
 from .live_results import is_live_result, joined
 
 GZIP_MAGIC = b"\x1f\x8b"
+_NESTED = frozenset({dict, list})
 
 
 def read_payload(value: bytes, hints: Hints | None = None) -> list[Message]:
@@ -35,6 +36,7 @@ def read_payload(value: bytes, hints: Hints | None = None) -> list[Message]:
         if isinstance(found, InputError):
             raise found
         messages.append(found)
+        check_items(len(messages))
     return list(joined(messages)) if len(messages) > 1 else messages
 
 
@@ -79,14 +81,25 @@ def _strict_object(value: bytes) -> Any:
     """Parse the usual payload, one well-formed object in UTF-8, by the fastest way. None for anything else."""
     if not value.startswith(b"{"):
         return None
+    if large := len(value) > 2 * MAX_PARTS:
+        check_shape(value)
     try:
         parsed = pydantic_core.from_json(value, cache_strings="keys")
     except ValueError:
         return None
     # Walking the bytes is the dearest step for an article, and a flat object has no need of it.
-    if not {dict, list}.isdisjoint(map(type, filter(None, parsed.values()))):
-        check_depth(nesting(value)[0])
+    if not large and not _is_shallow(parsed):
+        check_shape(value)
     return parsed
+
+
+def _is_shallow(fields: dict[str, Any]) -> bool:
+    for inner in fields.values():
+        if type(inner) in _NESTED and not _NESTED.isdisjoint(
+            map(type, inner if type(inner) is list else inner.values())
+        ):
+            return False
+    return True
 
 
 def _unpacked(value: bytes) -> bytes:

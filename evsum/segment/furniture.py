@@ -1,46 +1,98 @@
-"""Taking datelines, captions, bylines and prompts out of an article's units."""
+"""Taking datelines, captions, bylines, notes and prompts out of an article's units.
+
+The rules are in `wordlists/furniture/`. One pass over the tokens finds the few units that each rule could apply to.
+"""
 
 import re
-from functools import cache
+import tomllib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from .. import lexicon as lx
+from ..hashing import HashIndex
 from ..jit import Ints, kernel
+from ..lexicon import WORDLISTS
 from . import characters as ch
-from .tokens import Tokens
-from .units import Units
+from .tokens import ALL_CAPITALS, Tokens, hash_words
+from .units import OPENS_PARAGRAPH, Units
 
-_DASH = r"(?:--?|[–—]|:)"
-_PLACE = r"[^\W\d_a-z][\w.'’/-]*(?: [^\W_a-z][\w.'’/-]*| de| la| es| al){0,4}"
-_AGENCY = r"\((?:[A-Z][\w.&!-]*|dpa)(?: [\w.&]+){0,3}\)"
+_DASH = r"(?:--?|[–—])"
+_PLACE = r"[^\W\d_a-z][\w.'’/-]*+(?:\s+(?:[^\W_a-z][\w.'’/-]*+|de|la|es|al)){0,4}"
+_PLACES = rf"(?:{_PLACE}(?:,\s+{_PLACE}){{0,3}}(?:,\s+\d{{4}})?\s*)?"
+_AGENCY = r"\((?:[A-Z][\w.&!-]*+|dpa)(?:\s+[\w.&+]++){0,3}\)|/PRNewswire[\w-]*+/"
 _NAMED_AGENCY = r"\((?:CNN|AP|AFP|Reuters|UPI|PA|dpa|Xinhua|Bloomberg)\)"
+_BREAK = rf"(?:\s+{_DASH}\s|—|--)\s*+"
+#: One more dash closes an aside, as in "NASA -- America's space agency -- said".
+_ASIDE = rf"(?s:(?!{_BREAK}).){{1,80}}+{_BREAK}(?s:(?!{_BREAK}).){{0,400}}+$"
 _DATELINE = re.compile(
-    rf"""(?:{_PLACE}(?:, {_PLACE}){{0,3}}\s*)?(?:{_AGENCY}\s*{_DASH}|{_NAMED_AGENCY})\s*"""
-    rf"""|[A-Z]{{3}}[A-Z.' ]{{0,25}}(?:, {_PLACE}){{0,2}}\s+(?:--?|[–—])\s+(?=\W?[A-Z](?:[a-z]| [a-z]))"""
+    # "Acme (ACM) -- a retailer -- said" goes on in lower case.
+    rf"{_PLACES}(?:{_NAMED_AGENCY}\s*+(?:{_DASH}|:)?+|(?:{_AGENCY})\s*+(?:{_DASH}|:)(?!-|\s*[a-z]+\s))\s*"
+    rf"|\({_PLACES}{_DASH}\s+[A-Z][a-z.]++\s+\d\d?\)\s+"
+    rf"|(?!FILE\b)[A-Z]{{3}}[A-Z.'\s]{{0,25}}(?:(?:,\s+{_PLACE}){{1,2}}{_BREAK}|{_BREAK}(?!{_ASIDE}))"
+    r"(?=\W?[A-Z](?:[a-z]|\s+[a-z]))"
 )
 #: A dateline may follow a headline, a byline and a note, but is not looked for further down.
-_DATELINE_UNITS, _DATELINE_TOKENS = 6, 12
-#: Furniture is short. The limit also keeps the patterns' cost bounded.
-_LONGEST_FURNITURE = 60
+_DATELINE_UNITS, _DATELINE_TOKENS = 8, 12
+#: Furniture is short. The limits also keep the patterns' cost bounded.
+_LONGEST_TOKENS, _LONGEST_CHARACTERS, _STAMP_TOKENS = 80, 800, 12
+#: The most units in a note.
+_NOTE_UNITS = 6
+#: "Notes to editors" ends the story only where there has been one: this many words.
+_SHORTEST_STORY = 60
+_SIGNS = tuple(map(ord, "@©|"))
 
 
-def without_furniture(text: str, tokens: Tokens, classes: Ints, units: Units) -> Units:
+@dataclass(frozen=True)
+class _Rule:
+    """Compiled on first use, which keeps start-up short."""
+
+    patterns: str
+    then: str | None
+    reach: Literal["paragraph", "text"] | None
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(self.patterns, re.IGNORECASE)
+
+    @cached_property
+    def sequel(self) -> re.Pattern[str] | None:
+        return re.compile(self.then, re.IGNORECASE) if self.then else None
+
+
+class _Rulebook(NamedTuple):
+    """The rules, and for each cue word a bit for each rule that it calls for.
+
+    Attributes:
+        cues: Rows of the bits for opening a unit and for standing in one. The last three rows are for a number, for
+            a sign, and for all other words.
+    """
+
+    rules: list[_Rule]
+    words: HashIndex
+    cues: Ints
+
+
+def without_furniture(text: str, tokens: Tokens, units: Units) -> Units:
     """Return `units` without page furniture, and with any dateline cut from the first of them."""
-    datelines, suspects = _suspects(tokens.flags, classes, units.first, units.stop)
-    dropped = []
-    for unit in datelines:
-        if dateline := _DATELINE.match(text, units.char_start[unit], units.char_end[unit]):
-            units.char_start[unit] = dateline.end()
-            units.first[unit] = tokens.start.searchsorted(dateline.end())
-            if units.first[unit] >= units.stop[unit]:
+    rules, words, cues = _rulebook()
+    rows = words.find(tokens.hashes)
+    found = _suspects(tokens.codes, tokens.start, tokens.end, tokens.flags, tokens.word, rows, cues, *units[:2])
+    suspects, dropped, dated = found.tolist(), [], []
+    for unit, bits in suspects:
+        if not bits and (dateline := _dateline(text, units.char_start.item(unit), units.char_end.item(unit))):
+            dated.append(unit)
+            if not _trim(tokens, units, unit, dateline.end()):
                 dropped.append(unit)
-    for unit in suspects:
-        words = " ".join(text[units.char_start[unit] : units.char_end[unit]].split())
-        if _furniture().match(words):
-            dropped.append(unit)
-            if words.lower().rstrip(" .") == "by" and unit + 1 < units.size:
-                dropped.append(unit + 1)  # a byline that lost its markup: "By . Ann Lee ."
+    for unit, bits in suspects:
+        line = _line(text, units, unit) if bits else ""
+        while bits:
+            rule, bits = rules[(bits & -bits).bit_length() - 1], bits & (bits - 1)
+            if match := rule.pattern.match(line):
+                if match.end() == len(line) or not _trim(tokens, units, unit, _after(text, units, unit, match[0])):
+                    dropped += range(unit, _reach(text, units, unit, rule, dated))
+                break
     if not dropped:
         return units
     wanted = np.ones(units.size, np.bool_)
@@ -48,28 +100,84 @@ def without_furniture(text: str, tokens: Tokens, classes: Ints, units: Units) ->
     return units.only(wanted)
 
 
+def _dateline(text: str, start: int, end: int) -> re.Match[str] | None:
+    return _DATELINE.match(text, start, min(end, start + _LONGEST_CHARACTERS))
+
+
+def _line(text: str, units: Units, unit: int) -> str:
+    start, end = units.char_start.item(unit), units.char_end.item(unit)
+    return " ".join(text[start:end].split()) if end - start <= _LONGEST_CHARACTERS else ""
+
+
+def _after(text: str, units: Units, unit: int, opening: str) -> int:
+    """Where a unit goes on after `opening`, which is spelled with single spaces."""
+    end = units.char_end.item(unit)
+    return end - len(text[units.char_start.item(unit) : end].split(None, len(opening.split()))[-1])
+
+
+def _trim(tokens: Tokens, units: Units, unit: int, start: int) -> bool:
+    """Make a unit start at the character `start`. Return whether any word is left."""
+    units.char_start[unit] = start
+    units.first[unit] = first = tokens.start.searchsorted(np.int32(start))
+    return bool(first < units.stop.item(unit))
+
+
+def _reach(text: str, units: Units, unit: int, rule: _Rule, dated: list[int]) -> int:
+    """The unit at which the story goes on after furniture."""
+    if rule.reach == "text" and units.first.item(unit) >= _SHORTEST_STORY:
+        return units.size
+    stop, limit = unit + 1, min(unit + _NOTE_UNITS, units.size)
+    if rule.reach == "paragraph":
+        for later in range(stop, limit):
+            if later in dated or units.form.item(later) & OPENS_PARAGRAPH:
+                return later
+        # In text without line breaks, nothing shows where a note ends.
+        return limit if limit == units.size and unit and units.form.item(unit) & OPENS_PARAGRAPH else stop
+    while rule.sequel and stop < limit and rule.sequel.match(_line(text, units, stop)):
+        stop += 1
+    return stop
+
+
 @cache
-def _furniture() -> re.Pattern[str]:
-    lines = (lx.WORDLISTS / "furniture.txt").read_text("utf-8").splitlines()
-    return re.compile("|".join(f"(?:{line})" for line in lines if line and not line.startswith("#")), re.IGNORECASE)
+def _rulebook() -> _Rulebook:
+    book = tomllib.loads((WORDLISTS / "furniture" / "rules.toml").read_text("utf-8"))
+
+    def expanded(pattern: str) -> str:
+        return re.sub(r"\{([a-z]+)\}", lambda part: expanded(book["parts"][part[1]]), pattern)
+
+    rules, cues = [], dict[str, list[int]]()
+    for number, rule in enumerate(book["rules"]):
+        patterns = "|".join(f"(?:{expanded(pattern)})" for pattern in rule["patterns"])
+        rules.append(_Rule(patterns, expanded(rule.get("then", "")), rule.get("reach")))
+        for column, name in enumerate(("opens", "holds")):
+            for word in rule.get(name, "").split():
+                cues.setdefault(word, [0, 0])[column] |= 1 << number
+    special = [cues.pop("0"), cues.pop("@"), [0, 0]]
+    return _Rulebook(rules, HashIndex.of(hash_words(list(cues))), np.array([*cues.values(), *special], np.int32))
 
 
 @kernel
-def _suspects(flags: Ints, classes: Ints, first: Ints, stop: Ints) -> tuple[Ints, Ints]:
-    """The units that may open with a dateline, and those that may be furniture: few, so patterns cost little."""
-    datelines, suspects = np.empty(_DATELINE_UNITS, np.int32), np.empty(len(first), np.int32)
-    dated, suspected = 0, 0
+def _suspects(
+    codes: Ints, start: Ints, end: Ints, flags: Ints, word: Ints, row: Ints, cues: Ints, first: Ints, stop: Ints
+) -> Ints:
+    """Pairs of a unit and the bits of the rules to try on it. No bits stand for trying the dateline."""
+    found, count = np.empty((len(first) + _DATELINE_UNITS, 2), np.int32), 0
     for unit in range(len(first)):
-        marks, cued = 0, False
-        for token in range(first[unit], stop[unit]):
-            # "by" is everywhere, and only matters at the start.
-            cued |= bool(classes[token] & lx.FURNITURE and (token == first[unit] or not classes[token] & lx.STOP))
-            if token < first[unit] + _DATELINE_TOKENS:
-                marks |= flags[token + 1]
-        if unit < _DATELINE_UNITS and marks & (ch.DASH | ch.CLOSE_BRACKET):
-            datelines[dated] = unit
-            dated += 1
-        if cued and stop[unit] - first[unit] <= _LONGEST_FURNITURE:
-            suspects[suspected] = unit
-            suspected += 1
-    return datelines[:dated], suspects[:suspected]
+        opener, length = first[unit], stop[unit] - first[unit]
+        marks = 0
+        for token in range(opener + 1, min(opener + _DATELINE_TOKENS, stop[unit]) + 1 if unit < _DATELINE_UNITS else 0):
+            marks |= flags[token]
+        # Without an agency in brackets, a dateline is in capitals or has one between slashes.
+        if marks & ch.CLOSE_BRACKET or (marks & ch.DASH and flags[opener] & ALL_CAPITALS | marks & ch.SYMBOL):
+            found[count], count = (unit, 0), count + 1
+        if length > _LONGEST_TOKENS:
+            continue
+        bits = cues[row[word[opener]], 0] | (cues[-3, 0] if flags[opener] & ch.DIGIT and length <= _STAMP_TOKENS else 0)
+        for token in range(opener, stop[unit]):
+            bits |= cues[row[word[token]], 1]
+            if flags[token] & ch.SYMBOL:
+                for position in range(end[token - 1] if token else 0, start[token]):
+                    bits |= cues[-2, 1] if codes[position] in _SIGNS else 0
+        if bits:
+            found[count], count = (unit, bits), count + 1
+    return found[:count]

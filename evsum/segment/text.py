@@ -116,7 +116,7 @@ def segment(
     classes = lexicon(language).classify(tokens)
     cuts = cut_sentences(tokens, classes)
     cut_run_ons(cuts, tokens, classes, language == ENGLISH, model)
-    units = without_furniture(document.text, tokens, classes, units_from(cuts, tokens))
+    units = without_furniture(document.text, tokens, units_from(cuts, tokens))
     return Text(document, language, tokens, classes, units)
 
 

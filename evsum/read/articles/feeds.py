@@ -5,8 +5,12 @@ from typing import Any
 from pydantic import AliasPath, Field
 
 from ...errors import InputError
+from ...limits import check_items
 from ..item import Fields, Item, Many, Shape
 from .text import article, check_length, flag_truncated, version_at
+
+#: What NewsAPI puts in every field of an article that it no longer has.
+_REMOVED = "[Removed]"
 
 
 class _NewsApiArticle(Shape):
@@ -30,14 +34,15 @@ def _is_newsapi(value: Fields) -> bool:
 
 
 def _read_newsapi(value: Fields) -> list[Item]:
-    entries = value.get("articles", [value])
+    entries = value["articles"] if isinstance(value.get("articles"), list) else [value]
+    check_items(len(entries))
     if not all(isinstance(entry, dict) and entry.keys() & {"content", "description"} for entry in entries):
         raise InputError("unknown_format", "`articles` does not list NewsAPI articles; send messages as a JSON list")
     items = []
     for entry in _NewsApi.model_validate({"articles": entries}).articles:
         item = article(
             "newsapi",
-            entry.content or entry.description,
+            None if entry.content == _REMOVED else entry.content or entry.description,
             {"provider": entry.provider, "url": entry.url},
             id=entry.url,
             version=version_at(entry.published),
@@ -96,6 +101,7 @@ def _is_guardian(value: Fields) -> bool:
 
 def _read_guardian(value: Fields) -> list[Item]:
     response = _Guardian.model_validate(value.get("response", {"content": value}))
+    check_items(len(response.results or ()))
     items = []
     for content in [response.content] if response.content else response.results or ():
         fields = content.fields or _GuardianFields()
@@ -120,6 +126,7 @@ def _read_guardian(value: Fields) -> list[Item]:
 
 class _NewsPlease(Shape):
     maintext: str | None
+    description: str | None = None
     title: str | None = None
     url: str | None = None
     source_domain: str | None = None
@@ -141,6 +148,8 @@ def _read_news_please(value: Fields) -> list[Item]:
         language=page.language,
         published_at=None if page.date_publish == "None" else page.date_publish,
     )
+    if page.maintext and page.maintext == page.description:
+        flag_truncated(item, "the crawler found no more of the article than its description")
     return [item]
 
 

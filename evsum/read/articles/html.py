@@ -5,7 +5,7 @@ import warnings
 from dataclasses import dataclass, field
 
 from ..item import Item, stated
-from ..markup import Element, attribute, parse_html, words_of
+from ..markup import Element, attribute, length_of, parse_html, words_of
 from .text import flag_table, version_at
 
 
@@ -37,6 +37,7 @@ _HAS_BLOCKS = re.compile(r"<(?:p|div|br|li|td|body)\b", re.I)
 _STOPS = tuple('.!?"”’»。')
 #: A table cell of this many words holds prose: the table is there for layout.
 _PROSE_CELL = 8
+_SHORTEST_HEADLINE = 4
 #: A page with fewer links has no menus to tell from the article. The extractor's time grows faster than a page does.
 _FEWEST_LINKS, _MOST_ELEMENTS = 10, 10_000
 #: The extractor's names for what HTML calls otherwise.
@@ -51,7 +52,7 @@ def is_html_tag(name: str) -> bool:
 def read_html(item: Item, html: str) -> None:
     """Set an item's text from `html`, and fill the fields that it lacks from what a page says of itself."""
     # Plain text with a few inline tags still marks its paragraphs by line breaks.
-    root = parse_html(html if _HAS_BLOCKS.search(html) else re.sub(r"\r\n?|\n", "<br>", html))
+    root = parse_html(html if _HAS_BLOCKS.search(html) else _with_breaks(html))
     meta = {
         (tag.get("property") or tag.get("name") or tag.get("itemprop") or "").lower(): tag.get("content", "").strip()
         for tag in root.iter("meta")
@@ -76,7 +77,7 @@ def read_body(item: Item, *bodies: Element, line_break: str = "\n") -> None:
     """Set an item's text to the paragraphs of `bodies`, without headings, captions, tables and the like."""
     prose = _Prose(line_break)
     for body in bodies:
-        prose.size = len(words_of(body) or "")
+        prose.size = length_of(body)
         prose.read(body)
         prose.end_paragraph()
     item.fields["text"] = text = "\n\n".join(prose.paragraphs)
@@ -84,12 +85,17 @@ def read_body(item: Item, *bodies: Element, line_break: str = "\n") -> None:
         flag_table(item)
 
 
+def _with_breaks(html: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", html.replace("\r\n", "\n").replace("\r", "\n")).replace("\n", "<br>")
+
+
 def _headline(root: Element, page_title: str | None) -> str | None:
     """A page's title tends to add the site's name to the headline, and its first heading may be only that name."""
     heading = words_of(root.find(".//h1"))
-    if heading and (not page_title or (heading in page_title and 2 * len(heading) > len(page_title))):
-        return heading
-    return page_title
+    if not (heading and page_title):
+        return heading or page_title
+    leads = page_title.startswith(heading) and len(heading.split()) >= _SHORTEST_HEADLINE
+    return heading if leads or (heading in page_title and 2 * len(heading) > len(page_title)) else page_title
 
 
 def _story(root: Element) -> Element:
@@ -131,7 +137,7 @@ class _Prose:
         text = element.text or ""
         if element.tag == "pre":
             self.pieces += [piece for line in text.splitlines() for piece in (line, None)]
-        else:
+        elif text:
             self.pieces.append(text)
         for child in element:
             tag = child.tag
@@ -144,9 +150,12 @@ class _Prose:
                 self.read(child)
             if tag in _BLOCKS:
                 self.end_paragraph()
-            self.pieces.append(child.tail or "")
+            if child.tail:
+                self.pieces.append(child.tail)
 
     def end_paragraph(self) -> None:
+        if not self.pieces:
+            return
         lines = "".join("\0" if piece is None else piece for piece in self.pieces).split("\0")
         text = self.line_break.join(" ".join(line.split()) for line in lines).strip()
         # A line that is nothing but a link points to another story.
@@ -175,4 +184,4 @@ class _Prose:
         if labels.isdisjoint(_BLOCK_FURNITURE if tag in _BLOCKS else _INLINE_FURNITURE):
             return False
         # A wrapper of the whole story may be called "with-sidebar".
-        return element.find(".//p") is None or 2 * len(words_of(element) or "") < self.size
+        return element.find(".//p") is None or 2 * length_of(element) < self.size

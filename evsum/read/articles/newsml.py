@@ -1,6 +1,7 @@
 """NewsML-G2: a news item, or a message that carries several."""
 
 from ...errors import InputError
+from ...limits import check_items
 from ..item import Item, stated
 from ..markup import XML_LANG, Element, attribute, words_of
 from . import nitf
@@ -17,6 +18,7 @@ def read(root: Element) -> list[Item]:
         InputError: The message holds no news item.
     """
     entries = list(root.iter("newsItem"))
+    check_items(len(entries))
     if not entries:
         raise InputError("unknown_format", "the NewsML-G2 message holds no newsItem")
     texts = [entry for entry in entries if _code(entry, "itemMeta/itemClass") in ("text", None)]

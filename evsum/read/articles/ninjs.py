@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
+from ...limits import check_items
+from ...message import status_name
 from ..item import Fields, Item, Many, Shape, stated
-from .text import article, check_length, version_at, whole_number
+from .text import article, check_length, unnumbered_version, whole_number
 
 _BODIES = frozenset({"body_text", "body_html", "body_xhtml", "body_html5", "bodies"})
 _PROPERTIES = frozenset(
@@ -58,6 +60,12 @@ class _News(_Lowered):
     subject: Many[_Concept] = []
     subjects: Many[_Concept] = []
     associations: Any = None
+    metadata: Any = None
+
+    @field_validator("pubstatus")
+    @classmethod
+    def _plain(cls, status: str) -> str:
+        return status_name(status)
 
 
 def recognises(value: Fields) -> bool:
@@ -75,7 +83,9 @@ def read(value: Fields) -> list[Item]:
     if news.type != "composite" or item.fields["text"]:
         return [item]
     members = list(news.associations.values()) if isinstance(news.associations, dict) else news.associations
-    stories = [_News.model_validate(member) for member in members] if isinstance(members, list) else []
+    members = members if isinstance(members, list) else []
+    check_items(len(members))
+    stories = [_News.model_validate(member) for member in members]
     items = [inner for story in stories if story.type == "text" and (inner := _item(story)).fields["text"]]
     for inner in items:
         inner.fields["embargoed_until"] = inner.fields["embargoed_until"] or item.fields["embargoed_until"]
@@ -101,13 +111,14 @@ def _item(news: _News) -> Item:
             "urgency": whole_number(news.urgency),
             "subjects": tuple(subject.name for subject in news.subject + news.subjects if subject.name),
         },
-        id=news.uri or news.guid or news.id,
-        version=version_at(news.versioncreated) if version is None else version,
+        id=news.id or news.uri or news.guid,  # `id` is the sender's, and names a bodiless kill notice too
+        version=unnumbered_version(news.pubstatus, news.versioncreated) if version is None else version,
         # Some agencies write a fourth status, which the standard leaves to the embargo's own field.
         pub_status=None if news.pubstatus == "embargoed" else news.pubstatus,
         embargoed_until=news.embargoeduntil or news.embargoed or (news.pubstatus == "embargoed" or None),
         title=headlines[0].value if headlines else news.headline or news.title,
         language=news.language,
+        metadata=news.metadata if isinstance(news.metadata, dict) else None,
         published_at=news.versioncreated or news.firstcreated,
     )
     return check_length(item, body.wordcount or news.wordcount)

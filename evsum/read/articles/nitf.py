@@ -1,12 +1,13 @@
 """NITF, the IPTC's News Industry Text Format."""
 
 from ...dates import moment
+from ...message import status_name
 from ..item import Item
 from ..markup import XML_LANG, Element, attribute, words_of
 from .html import read_body
-from .text import check_length, inspected, version_at, whole_number
+from .text import check_length, inspected, unnumbered_version, whole_number
 
-_RETRACTED = {"canceled": "canceled", "cancelled": "canceled", "killed": "canceled", "withheld": "withheld"}
+_RETRACTED = ("canceled", "withheld")
 
 
 def read(root: Element) -> list[Item]:
@@ -14,7 +15,9 @@ def read(root: Element) -> list[Item]:
     status, earlier, earlier_status = (
         attribute(root, "head/docdata", f"management-{name}") or "" for name in ("status", "doc-idref", "idref-status")
     )
-    status, own_id = status.lower(), attribute(root, "head/docdata/doc-id", "id-string")
+    status, own_id = status_name(status), attribute(root, "head/docdata/doc-id", "id-string")
+    if earlier and status_name(earlier_status) in (*_RETRACTED, "embargoed"):
+        status = status_name(earlier_status)  # this document is a notice about the other one
     issued = attribute(root, "head/docdata/date.issue", "norm")
     revised = [entry.get("norm") for entry in root.iterfind("head/revision-history")]
     subjects = [
@@ -25,8 +28,9 @@ def read(root: Element) -> list[Item]:
     ]
     fields = {
         "id": earlier or own_id,
-        "version": version_at(issued, *revised) or whole_number(attribute(root, "head/docdata/du-key", "version")),
-        "pub_status": _RETRACTED.get(status),
+        "version": unnumbered_version(status, issued, *revised)
+        or whole_number(attribute(root, "head/docdata/du-key", "version")),
+        "pub_status": status if status in _RETRACTED else None,
         "embargoed_until": _embargo(status, issued, attribute(root, "head/docdata/date.release", "norm")),
         "title": headline(root),
         "language": root.get(XML_LANG) or root.get("baselang") or attribute(root, "body", XML_LANG),
@@ -42,9 +46,6 @@ def read(root: Element) -> list[Item]:
     item = Item("nitf", fields, source=source)
     read_content(item, root)
     check_length(inspected(item), attribute(root, "head/pubdata", "item-length") if _counts_words(root) else None)
-    if earlier and (retraction := _RETRACTED.get(earlier_status.lower())):
-        # This document is a notice about the other one, and no story.
-        item.fields["pub_status"] = retraction
     return [item]
 
 

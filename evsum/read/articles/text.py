@@ -15,6 +15,10 @@ _HTML = re.compile(
     rf"<(?:/(?:{_CLOSED})\s*+>|br\s*+/?>|(?:img|a|iframe)\s[^<>]*?(?:src|href)=|!doctype html|p>[^<]*+<p>)", re.I
 )
 _OPENS_WITH_TAG = re.compile(rf"\s*+<(?:{_CLOSED}|meta|head|title|main)[\s>]", re.I)
+_EMBARGO_NOTICE = re.compile(
+    r"^\W*+(?:(?:strictly|under|strict) )*+embargo(?:ed)?(?::| until| to | till| for )", re.I | re.M
+)
+_NOTICE_CHARACTERS = 200
 _CUT_MARK = re.compile(r"(?:\[\+\d+ chars\]|\[(?:…|\.\.\.)\]|(?<=…) ?Read more|(?<=\.\.\.) ?Read more)\s*$")
 _LAST_SENTENCE_END = re.compile(r".*(?:[a-z]{3}|\d)[.!?][\"”’]?(?=\s+[\"“]?[A-Z]|…)", re.S)
 _CUT_MARK_CHARACTERS, _CUT_SENTENCE_CHARACTERS = 40, 600
@@ -23,11 +27,13 @@ _SAMPLED_CHARACTERS = 128
 #: News has about 1 digit in 100 characters, and results and prices 10 to 40. Only text above this is looked at closely.
 _DIGIT_SHARE = 0.05
 _NUMBER = re.compile(r"[^\w]*+\d[\d\W]*+")
-_TABLE_WORDS_SEEN, _SHORTEST_TABLE = 2000, 12
+_TABLE_CHARACTERS, _TABLE_WORDS_SEEN, _SHORTEST_TABLE = 1_000_000, 2000, 12
 #: In a table a quarter of the words are numbers, fewer than that are in lower case, and sentences hardly end.
 _TABLE_SHARE, _WORDS_A_STOP = 0.25, 12
 #: A body is a stub when it has under this share of the words that its sender counted.
 _STUB_SHARE = 0.25
+#: The largest whole number that every JSON parser reads exactly.
+_LAST_VERSION = 2**53 - 1
 
 
 def has_html(text: str) -> bool:
@@ -46,10 +52,10 @@ def article(format_name: str, body: str | None, source: Fields | None = None, **
 
 
 def inspected(item: Item) -> Item:
-    """Take stray markup out of an item's text and title, and flag a text that is cut off or is a table."""
+    """Take stray markup out of an item's text, and flag a text that is cut off or is a table."""
     fields = item.fields
-    text, title = fields["text"], fields.get("title")
-    if "&" in text and (plain := unescape(text)) != text:
+    text = fields["text"]
+    if (plain := unescape(text)) != text:
         item.verbatim = False
         item.fields = fields = {**fields, "text": plain}
         if has_html(plain) and not has_html(text) and _OPENS_WITH_TAG.match(plain):
@@ -57,8 +63,9 @@ def inspected(item: Item) -> Item:
 
             read_html(item, plain)
         text = fields["text"]
-    if isinstance(title, str) and ("&" in title or "<" in title):
-        item.fields = fields = {**fields, "title": unescape(re.sub(rf"</?(?:{_CLOSED})(?:\s[^<>]*+)?>", "", title))}
+    opening = text[:_NOTICE_CHARACTERS]
+    if ("mbargo" in opening or "MBARGO" in opening) and _EMBARGO_NOTICE.search(opening):
+        item.warn("embargo_in_text", "the text opens with an embargo notice; only the embargo field holds an item")
     tail = text[-_CUT_MARK_CHARACTERS:]
     if ("]" in tail or "more" in tail) and (mark := _CUT_MARK.search(text, len(text) - len(tail))):
         end = _LAST_SENTENCE_END.match(text, max(mark.start() - _CUT_SENTENCE_CHARACTERS, 0), mark.start())
@@ -94,7 +101,7 @@ def check_length(item: Item, claimed_words: object) -> Item:
 
 def whole_number(value: object) -> int | None:
     """Read a version, a count or an urgency. None if it is something else."""
-    digits = str(value).strip()
+    digits = str(value).strip().removesuffix(".0")
     return int(digits) if digits.isdecimal() and len(digits) <= 18 else None
 
 
@@ -104,11 +111,16 @@ def version_at(*times: object) -> int | None:
     return max(round(max(moments).timestamp() * 1000), 0) if moments else None
 
 
+def unnumbered_version(status: str | None, *times: object) -> int | None:
+    """Like `version_at`. A cancellation is final, and may repeat the story's time or have none, so it outranks all."""
+    return _LAST_VERSION if status == "canceled" else version_at(*times)
+
+
 def _is_table(text: str) -> bool:
     sample = text[:: len(text) // _SAMPLED_CHARACTERS | 1].encode(errors="replace")
     if len(sample) - len(sample.translate(None, b"0123456789")) <= _DIGIT_SHARE * len(sample):
         return False
-    words = text.replace(",", " ").split()
+    words = text[:_TABLE_CHARACTERS].replace(",", " ").split()
     words = words[:: len(words) // _TABLE_WORDS_SEEN | 1]
     numbers = sum(1 for word in words if _NUMBER.fullmatch(word))
     lower_case = sum(word[0].islower() for word in words)

@@ -5,12 +5,13 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from ...errors import InputError
-from ...limits import check_words
+from ...limits import check_parts, check_words
 from ..entities import unescape
 from ..item import Fields, Item
 from .pieces import Piece, of_phrases
 
 _TAG = re.compile(r"<rt>[^<]*+|</?[A-Za-z][^<>\n]*+>|<\d[\d:.]*+>|\{\\[^{}\n]*+\}|[\u200e\u200f\ufeff]")
+_MARKUP = re.compile(r"[<&\\\x1b\u200e\u200f\ufeff]")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s++([^<>\n]*+)>|</v>")
 _BREAK = re.compile(r"<br\s*+/?>|\\N", re.I)
 #: Roll-up captions show at most four rows; a few more are allowed for.
@@ -38,6 +39,9 @@ class Cue(NamedTuple):
 
 def lines_of(payload: str) -> list[Line]:
     """Return the rows of a WebVTT or SRT cue without markup, each with the speaker that a voice tag gives it."""
+    check_parts(payload.count("\n") + payload.count("<"))
+    if not _MARKUP.search(payload):
+        return [Line(text, None) for row in payload.splitlines() if (text := " ".join(row.split()))]
     parts = _VOICE.split(_BREAK.sub("\n", payload))
     return [
         Line(text, unescape(voice or "").strip() or None)
@@ -113,6 +117,8 @@ def _shown_once(cues: list[Cue], rolling: bool) -> list[Cue]:
 def _new_lines(before: list[Line], lines: list[Line]) -> tuple[list[Line], int]:
     """What a cue adds to the one `before`, and how many words it repeats. The last row shown may have grown."""
     for count in range(min(len(before), len(lines), _MOST_ROWS), 0, -1):
+        if not lines[0].text.startswith(before[-count].text):
+            continue
         shown, (text, speaker) = before[-count:], lines[count - 1]
         same = all(old.text == new.text for old, new in zip(shown[:-1], lines, strict=False))
         if same and f"{text} ".startswith(f"{shown[-1].text} ") and speaker in (None, shown[-1].speaker):

@@ -1,8 +1,6 @@
 """CTM, NIST's list of time-marked words: recording, channel, start, duration, word, and perhaps a confidence."""
 
-from contextlib import suppress
-
-from ...limits import check_words
+from ...limits import check_items, check_parts, check_words
 from ..item import Item
 from .kaldi import NOT_WORDS
 from .pieces import Piece, interleaved, of_words
@@ -11,6 +9,7 @@ from .pieces import Piece, interleaved, of_words
 def read_ctm(text: str) -> list[Item]:
     """Read one item for each recording. Lines of another shape are counted."""
     recordings: dict[str, dict[str, list[Piece]]] = {}
+    check_parts(max(text.count("\n"), text.count("\r")) // 2)  # blank lines may stand between
     lines = [line for line in text.splitlines() if line.strip() and not line.lstrip().startswith(";;")]
     check_words(len(lines))
     skipped = 0
@@ -21,9 +20,10 @@ def read_ctm(text: str) -> list[Item]:
         except ValueError:
             skipped += 1
             continue
-        with suppress(ValueError, IndexError):
+        if rest and rest[0].replace(".", "", 1).isdecimal():
             word.confidence = float(rest[0])
         words = recordings.setdefault(recording, {}).setdefault(channel, [])
+        check_items(len(recordings))
         if spelling.lower() not in NOT_WORDS:
             words.append(word)
     items = [of_words("ctm", interleaved(channels), job=name) for name, channels in recordings.items()]

@@ -2,15 +2,17 @@
 
 import re
 
-from ...limits import check_words
+from ...limits import check_parts
 from ..item import Item
+from . import ARROW
 from .captions import Cue, lines_of, of_cues
 
 _TIME = r"((?:\d{1,6}:){0,2}\d{1,9}(?:[.,]\d{1,9})?)"
-_TIMING = re.compile(rf"\s*+\[?{_TIME}\s*+-->\s*+{_TIME}(?:\](.*)|\s.*|$)")
-_MEANT_AS_TIMING = re.compile(r"\s*+\S{0,20}\d\S{0,20}\s*+-->")
+_TIMING = re.compile(rf"\s*+\[?{_TIME}\s*+{ARROW}\s*+{_TIME}(?:\](.*)|\s.*|$)")
+_MEANT_AS_TIMING = re.compile(rf"\s*+(?:\S{{0,20}}\d\S{{0,20}}\s*+-->|{_TIME}\s*+{ARROW}\s*+\d++:\d)")
 _LANGUAGE = re.compile(r"^Language: *(\S+)", re.M)
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)\b")
+_LINES_A_CUE = 4
 
 
 def read_cues(text: str) -> Item:
@@ -19,10 +21,12 @@ def read_cues(text: str) -> Item:
     Raises:
         InputError: It has no usable cue.
     """
-    check_words(text.count("-->"))
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    check_parts(text.count("\n") // _LINES_A_CUE)
     webvtt = text.lstrip().startswith("WEBVTT")
-    lines = re.split(r"\r*+\n|\r", re.sub(r"\r{3,}", "\r\r", text))
-    timings = [number for number, line in enumerate(lines) if "-->" in line and _MEANT_AS_TIMING.match(line)]
+    lines = text.split("\n")
+    timings = [number for number, line in enumerate(lines) if ">" in line and _MEANT_AS_TIMING.match(line)]
+    check_parts(len(timings))
     cues, skipped = [], 0
     for first, stop in zip(timings, [*timings[1:], len(lines)], strict=False):
         blocks = _blocks(lines[first + 1 : stop], named_next=stop < len(lines), webvtt=webvtt)
@@ -45,7 +49,7 @@ def _blocks(lines: list[str], *, named_next: bool, webvtt: bool) -> list[list[st
     for number, line in enumerate(lines):
         if line.strip():
             blocks[-1].append(line.strip())
-        elif number or not line:  # YouTube opens a cue with a row of one space
+        elif blocks[-1] or (len(blocks) == 1 and (number or not line)):  # YouTube opens a cue with a row of one space
             blocks.append([])
     if not webvtt:
         blocks = [block for block in blocks if block] or [[]]
@@ -58,5 +62,7 @@ def _blocks(lines: list[str], *, named_next: bool, webvtt: bool) -> list[list[st
 
 
 def _seconds(time: str) -> float:
-    parts = time.replace(",", ".").split(":")
-    return round(sum(float(part) * 60**power for power, part in enumerate(reversed(parts))), 3)
+    seconds = 0.0
+    for part in time.replace(",", ".").split(":"):
+        seconds = 60 * seconds + float(part)
+    return round(seconds, 3)

@@ -35,7 +35,7 @@ def recognises(value: Fields) -> bool:
     return (
         (isinstance(results, dict) and "channels" in results)
         or (isinstance(value.get("channel"), dict) and "is_final" in value)
-        or (kind in ("Metadata", "SpeechStarted", "UtteranceEnd") and "text" not in value)
+        or (kind in ("Metadata", "SpeechStarted", "UtteranceEnd", "TurnInfo") and "text" not in value)
         or value.keys() >= {"err_code", "err_msg"}
     )
 
@@ -45,9 +45,11 @@ def read(value: Fields) -> list[Item]:
     if "err_code" in value:
         raise unfinished("Deepgram")
     live = "results" not in value
-    if live and not value.get("is_final"):
+    turn_ended = value.get("event") == "EndOfTurn"  # the Flux model repeats a turn as it grows
+    if live and not (value.get("is_final") or turn_ended):
         return interim(NAME)
-    found = _Response.model_validate({"results": {"channels": [value.get("channel")]}} if live else value)
+    heard = {"alternatives": [value]} if turn_ended else value.get("channel")
+    found = _Response.model_validate({"results": {"channels": [heard]}} if live else value)
     words = interleaved(
         {
             str(number): [

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, ConfigDict
 from pydantic.alias_generators import to_camel
 
+from ...limits import check_items
 from ..item import Fields, Item, Many, Shape
 from ..live_results import LIVE
 from .pieces import Piece, first_of, of_phrases, unfinished
@@ -46,7 +47,7 @@ class _Word(_Proto):
         # Protocol buffers leave out a zero, or write one for "not set".
         start, end = self.start_time or self.start_offset or 0, self.end_time or self.end_offset
         speaker = self.speaker_label or (str(self.speaker_tag) if self.speaker_tag else None)
-        return Piece(self.word, None if end is None else start, end, speaker, self.confidence or None)
+        return Piece(self.word, start if start or end else None, end, speaker, self.confidence or None)
 
 
 class _Alternative(_Proto):
@@ -94,6 +95,7 @@ def _responses(value: Fields) -> list[Fields]:
     if not isinstance(files := response.get("results"), dict):
         return [response]
     # A batch of version 2 has a result for each file.
+    check_items(len(files))
     inline = [file.get("inlineResult", file) for file in files.values() if isinstance(file, dict)]
     return [
         file["transcript"] for file in inline if isinstance(file, dict) and isinstance(file.get("transcript"), dict)

@@ -5,6 +5,7 @@ import re
 from pydantic import AliasChoices, AliasPath, Field
 
 from ...errors import InputError
+from ...limits import check_parts
 from ..item import Fields, Item, Many, Shape, stated
 from ..live_results import LIVE
 from .pieces import Piece, attach, first_of, interim, of_phrases, scaled
@@ -91,6 +92,7 @@ def read_tsv(text: str) -> Item:
     Raises:
         InputError: A row is of another shape.
     """
+    check_parts(max(text.count("\n"), text.count("\r")))
     phrases = []
     for number, line in enumerate(text.strip().splitlines()[1:], 2):
         if row := _TSV_ROW.match(line):

@@ -59,6 +59,14 @@ deploy-long: .venv/installed
 bench-image: .venv/installed
 	$(BIN)/python -m benchmarks.image $(CORPUS)
 
+# Three minutes of damaged payloads, and the readers' speed; see docs/formats.md.
+.PHONY: fuzz bench-readers
+fuzz: .venv/installed
+	$(BIN)/pytest -m long --capture=no tests/read/test_properties.py
+
+bench-readers: .venv/installed
+	$(BIN)/python benchmarks/readers.py $(CORPUS)
+
 # Needs uv. The lock files hold names and versions only, so they work with any index.
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \

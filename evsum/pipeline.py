@@ -135,6 +135,13 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
+def embargo_note(message: Message) -> str | None:
+    """State the item's embargo, if it has one. No clock is read, so the same input gives the same bytes on any day."""
+    if (held := message.held_until()) is None:
+        return None
+    return f"the item is not to be published before {'further notice' if held == FOREVER else held.isoformat()}"
+
+
 def _condition(message: Message, fields: dict[str, Any]) -> dict[str, Any]:
     """The fields that the item's status and its reader overrule."""
     if message.pub_status != "usable":
@@ -142,8 +149,6 @@ def _condition(message: Message, fields: dict[str, Any]) -> dict[str, Any]:
         return {"outcome": "retracted", "title": None, "warnings": [notice]}
     reading = message.reading
     warnings = [*reading.warnings, *fields["warnings"]]
-    if held := message.held_until():
-        # No clock is read, so that the same input gives the same bytes on any day.
-        until = "further notice" if held == FOREVER else held.isoformat()
-        warnings.insert(0, {"code": "embargoed", "message": f"the item is not to be published before {until}"})
+    if note := embargo_note(message):
+        warnings.insert(0, {"code": "embargoed", "message": note})
     return {"outcome": reading.defect or fields["outcome"], "warnings": warnings}

@@ -1,11 +1,10 @@
 """The records of the command's files, each with the place that an error should name."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..message import FOREVER, Message
+from ..message import Message
 from ..options import Kind
 from ..read import read_each, read_records
 from ..read.files import Record
@@ -44,10 +43,3 @@ def entries(names: Iterable[str]) -> Iterator[Entry]:
                 yield Entry(file, label, record)
         except InputError as error:
             yield Entry(file, label, error)
-
-
-def embargo_note(message: Message) -> str | None:
-    """Say so if the item must not be published yet."""
-    if (held := message.held_until()) is None or held <= datetime.now(UTC):
-        return None
-    return f"do not publish this item yet: embargoed until {'further notice' if held == FOREVER else held}"

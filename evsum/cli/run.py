@@ -8,12 +8,13 @@ from ..broadcast import Update
 from ..errors import InputError
 from ..limits import check_documents
 from ..message import Message
+from ..pipeline import embargo_note
 from ..read import joined
 from ..read.files import Record
 from ..read.live_results import is_live_result
 from ..summarizer import Summarizer
 from ..summary import Summary
-from .inputs import Entry, embargo_note, entries
+from .inputs import Entry, entries
 from .output import Complaint, Output, Style
 from .parallel import spread
 

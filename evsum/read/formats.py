@@ -5,8 +5,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from ..dates import latest_moment
 from ..errors import InputError
 from ..limits import check_items, check_size
+from ..message import FOREVER, status_name
 from .articles.text import article, has_html, inspected
 from .collection import read_collection
 from .item import OWN_FORMAT, Fields, Item, refusal, stated
@@ -74,7 +76,7 @@ def from_json(value: Any, *, nested: bool = False) -> list[Item]:
     if not (isinstance(text, str) and _BESIDE_TEXT.isdisjoint(value)) and (items := _foreign(value)) is not None:
         added = {name: value.get(name) for name in _ADDED}
         for item in items:
-            item.fields = stated(added) | stated(item.fields) | _restrictions(value)
+            item.fields = stated(added) | stated(item.fields) | _restrictions(added, stated(item.fields))
         return items
     if value.get("segments") or value.get("words"):
         from .speech.captions import without_caption_habits
@@ -88,7 +90,7 @@ def from_json(value: Any, *, nested: bool = False) -> list[Item]:
     around = stated(value)
     del around["text"]
     for number, item in enumerate(items):
-        item.fields |= around | _restrictions(item.fields) | _restrictions(around)
+        item.fields |= around | _restrictions(around, stated(item.fields))
         item.fields |= {"id": f"{around['id']}/{number}"} if len(items) > 1 and "id" in around else {}
         item.verbatim = False
     return items
@@ -116,11 +118,12 @@ def check_format(text: str) -> None:
         raise InputError("unknown_format", f"{name} is not read; convert it to plain text, SRT or WebVTT")
 
 
-def _restrictions(fields: Fields) -> Fields:
-    """The embargo or retraction in `fields`. Neither a wrapper's defaults nor its content's may lift the other's."""
-    return {
-        name: value for name in ("embargoed_until", "pub_status") if (value := fields.get(name)) and value != "usable"
-    }
+def _restrictions(*layers: Fields) -> Fields:
+    """The latest embargo and any retraction in a wrapper and its content, so that neither can lift the other's."""
+    embargoes = [until for layer in layers if (until := layer.get("embargoed_until"))]
+    statuses = [name for layer in layers if (name := layer.get("pub_status")) and status_name(str(name)) != "usable"]
+    latest = max(embargoes, key=lambda until: latest_moment(until) or FOREVER, default=None)
+    return stated({"embargoed_until": latest, "pub_status": statuses[0] if statuses else None})
 
 
 def _foreign(value: Fields) -> list[Item] | None:

@@ -152,7 +152,7 @@ def test_a_correction_or_a_kill_keeps_the_item_id_and_raises_the_revision(first,
         newsml("withheld"),
         nitf("withheld"),
         nitf(attributes='management-doc-idref="wire-17" management-idref-status="canceled"'),
-        {"pub_status": "usable", "text": newsml("canceled")},
+        {"pub_status": "Usable", "text": newsml("canceled")},
         {"pub_status": "canceled", "text": newsml()},
     ],
 )
@@ -186,6 +186,7 @@ def test_an_unknown_status_is_refused_rather_than_published():
         (nitf(more='<date.release norm="20270124T120000Z"/>'), NOON),
         (nitf(more='<date.release norm="20270123T100000Z"/>'), None),  # the time of issue
         (nitf("embargoed"), FOREVER),
+        ({"embargoed_until": PUBLISHED, "text": nitf("embargoed")}, FOREVER),
     ],
 )
 def test_an_embargo_is_never_read_as_earlier_than_it_may_be(payload, until):

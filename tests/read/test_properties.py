@@ -3,6 +3,7 @@
 import json
 import random
 import signal
+import sys
 import time
 from contextlib import contextmanager, suppress
 from html import escape
@@ -121,7 +122,7 @@ def test_fuzzing_finds_no_crash_or_hang(tmp_path):
         seed += 1
         with no_hang():
             survive(mutant(random.Random(seed)), tmp_path / "mutant")
-    print(f"\n{seed:,} mutants")
+    sys.stdout.write(f"\n{seed:,} mutants\n")
 
 
 @given(st.binary(max_size=200) | st.text(max_size=200).map(str.encode))

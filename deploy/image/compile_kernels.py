@@ -31,7 +31,7 @@ def choices() -> Iterator[dict[str, Any]]:
 
 def inputs() -> list[Any]:
     """Return the samples, and longer input made from them: long texts take paths of their own."""
-    from evsum_worker.handler import SAMPLES
+    from evsum_worker.summarizing import SAMPLES
 
     text = (SAMPLES / "03-trial.txt").read_text("utf-8")
     spoken = text.lower().replace(".", "").split() * 20

@@ -137,3 +137,96 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: slow}
             exp_annotations: {summary: One message in a hundred waits over 5 seconds for its summary.}
+
+  - name: input gives only empty summaries; but not a few good ones, a trickle, or input that is held
+    interval: 1m
+    input_series:
+      - {series: 'evsum_message_outcomes_total{job="evsum", namespace="empty", outcome="summarized"}', values: 0+10x20}
+      - {series: 'evsum_messages_out_total{job="evsum", namespace="empty", outcome="no_content"}', values: 0+10x20}
+      - {series: 'evsum_messages_out_total{job="evsum", namespace="empty", outcome="ok"}', values: 0x20}
+      - {series: 'evsum_message_outcomes_total{job="evsum", namespace="some", outcome="summarized"}', values: 0+10x20}
+      - {series: 'evsum_messages_out_total{job="evsum", namespace="some", outcome="short"}', values: 0+1x20}
+      - {series: 'evsum_message_outcomes_total{job="evsum", namespace="trickle", outcome="no_story"}', values: 0+1x20}
+      - {series: 'evsum_messages_out_total{job="evsum", namespace="trickle", outcome="ok"}', values: 0x20}
+      - {series: 'evsum_message_outcomes_total{job="evsum", namespace="held", outcome="held"}', values: 0+10x20}
+      - {series: 'evsum_messages_out_total{job="evsum", namespace="held", outcome="ok"}', values: 0x20}
+    alert_rule_test:
+      - {alertname: EvsumNoSummaries, eval_time: 6m}
+      - alertname: EvsumNoSummaries
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: evsum, namespace: empty}
+            exp_annotations: {summary: "Input keeps coming, but none of it has given a summary for 15 minutes."}
+
+  - name: a feed falls silent; but not one that ends, or that moves to another worker
+    interval: 1m
+    input_series:
+      - {series: 'evsum_stream_last_chunk_timestamp_seconds{instance="a", stream="silent"}', values: 0 60 120x10}
+      - {series: 'evsum_stream_last_chunk_timestamp_seconds{instance="a", stream="ended"}', values: 0 60 stale}
+      - {series: 'evsum_stream_last_chunk_timestamp_seconds{instance="a", stream="moved"}', values: 0x12}
+      - {series: 'evsum_stream_last_chunk_timestamp_seconds{instance="b", stream="moved"}', values: _ 60+60x11}
+    alert_rule_test:
+      - {alertname: EvsumStreamSilent, eval_time: 8m}
+      - alertname: EvsumStreamSilent
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: {severity: warning, stream: silent}
+            exp_annotations: {summary: "The live feed silent has sent nothing for 7m 0s, and has not ended."}
+
+  - name: a feed talks and gives nothing; but not one with a story each ten minutes, or one that plays music
+    interval: 1m
+    input_series:
+      - {series: 'evsum_stream_words_total{stream="barren"}', values: 0+150x30}
+      - {series: 'evsum_stream_summaries_total{stream="barren"}', values: 0x30}
+      - {series: 'evsum_stream_words_total{stream="slow"}', values: 0+150x30}
+      - {series: 'evsum_stream_summaries_total{stream="slow"}', values: 0x10 1x9 2x9}
+      - {series: 'evsum_stream_words_total{stream="music"}', values: 0+5x30}
+      - {series: 'evsum_stream_summaries_total{stream="music"}', values: 0x30}
+    alert_rule_test:
+      - {alertname: EvsumStreamWithoutSummaries, eval_time: 12m}
+      - alertname: EvsumStreamWithoutSummaries
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {severity: warning, stream: barren}
+            exp_annotations: {summary: "The live feed barren sends words, but they give no summaries."}
+
+  - name: a release is late on a, and only slow on b
+    interval: 1m
+    input_series:
+      - {series: 'evsum_held_overdue_seconds{instance="a"}', values: 0+60x5}
+      - {series: 'evsum_held_overdue_seconds{instance="b"}', values: 0 30 90 0x2}
+    alert_rule_test:
+      - {alertname: EvsumEmbargoOverdue, eval_time: 2m}
+      - alertname: EvsumEmbargoOverdue
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: a}
+            exp_annotations: {summary: Worker a still holds an item whose embargo lifted 3m 0s ago.}
+
+  - name: an item is held without an end, through a restart; but not one that is held until a time
+    interval: 1m
+    input_series:
+      - {series: 'evsum_held_items{job="open", instance="a", until="indefinite"}', values: 1x300 stale}
+      - {series: 'evsum_held_items{job="open", instance="b", until="indefinite"}', values: _x303 0 1x440}
+      - {series: 'evsum_held_items{job="timed", instance="c", until="time"}', values: 5x740}
+    alert_rule_test:
+      - {alertname: EvsumHeldIndefinitely, eval_time: 11h}
+      - alertname: EvsumHeldIndefinitely
+        eval_time: 12h
+        exp_alerts:
+          - exp_labels: {severity: warning, job: open}
+            exp_annotations: {summary: Items have been held for 12 hours under an embargo with no readable end.}
+
+  - name: both kinds of held item count towards a worker's limit
+    interval: 1m
+    input_series:
+      - {series: 'evsum_held_items{instance="a", until="time"}', values: 5000x6}
+      - {series: 'evsum_held_items{instance="a", until="indefinite"}', values: 4000x6}
+      - {series: 'evsum_held_items{instance="b", until="time"}', values: 5000x6}
+    alert_rule_test:
+      - {alertname: EvsumHeldNearLimit, eval_time: 4m}
+      - alertname: EvsumHeldNearLimit
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations: {summary: Worker a holds 9000 embargoed items. Past its limit they become dead letters.}

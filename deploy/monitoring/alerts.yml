@@ -72,3 +72,56 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: One message in a hundred waits over 5 seconds for its summary.
+
+      # Dead letters have their own alert, and chunks, held items and tombstones are not meant to give a summary at once.
+      - alert: EvsumNoSummaries
+        expr: |
+          sum by (namespace, job) (
+            increase(evsum_message_outcomes_total{job="evsum", outcome=~"summarized|no_story|duplicate|superseded"}[15m])
+          ) >= 20
+          and sum by (namespace, job) (increase(evsum_messages_out_total{outcome!~"no_content|not_prose"}[15m])) == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: Input keeps coming, but none of it has given a summary for 15 minutes.
+
+      # During a rebalance two workers may report one feed.
+      - alert: EvsumStreamSilent
+        expr: time() - max by (namespace, job, stream) (evsum_stream_last_chunk_timestamp_seconds) > 300
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: The live feed {{ $labels.stream }} has sent nothing for {{ $value | humanizeDuration }}, and has not ended.
+
+      # 500 words are about three minutes of speech. With `for`, that is longer than the longest story.
+      - alert: EvsumStreamWithoutSummaries
+        expr: |
+          sum by (namespace, job, stream) (increase(evsum_stream_words_total[15m])) > 500
+          and sum by (namespace, job, stream) (increase(evsum_stream_summaries_total[15m])) == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The live feed {{ $labels.stream }} sends words, but they give no summaries.
+
+      - alert: EvsumEmbargoOverdue
+        expr: evsum_held_overdue_seconds > 60
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: Worker {{ $labels.instance }} still holds an item whose embargo lifted {{ $value | humanizeDuration }} ago.
+
+      # The range bridges restarts and rebalances, which would begin the 12 hours again.
+      - alert: EvsumHeldIndefinitely
+        expr: max by (namespace, job) (max_over_time(evsum_held_items{until="indefinite"}[10m])) > 0
+        for: 12h
+        labels: {severity: warning}
+        annotations:
+          summary: Items have been held for 12 hours under an embargo with no readable end.
+
+      # Four fifths of the default EVSUM_MAX_HELD_ITEMS.
+      - alert: EvsumHeldNearLimit
+        expr: sum without (until) (evsum_held_items) > 8000
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Worker {{ $labels.instance }} holds {{ $value }} embargoed items. Past its limit they become dead letters.

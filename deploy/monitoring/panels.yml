@@ -92,6 +92,39 @@ Content:
     stacked: true
     queries: {"{{code}}": "sum by (code) (rate(evsum_warnings_total{$workers}[$window]))"}
 
+Live feeds:
+  - title: Words by feed
+    about: Speech runs at two or three words a second.
+    unit: cps
+    queries: {"{{stream}}": "sum by (stream) (rate(evsum_stream_words_total{$workers}[$window]))"}
+  - title: Summaries by feed, over 5 minutes
+    about: Provisional and final ones together.
+    queries: {"{{stream}}": "sum by (stream) (increase(evsum_stream_summaries_total{$workers}[5m]))"}
+  - title: Silence by feed
+    about: The time since a feed's latest chunk. A feed that has ended is not shown.
+    unit: s
+    queries:
+      "{{stream}}": time() - max by (stream) (evsum_stream_last_chunk_timestamp_seconds{$workers})
+  - title: What happens in feeds, over 5 minutes
+    about: Stories, advertisements and time-outs, and chunks that were missing, late or repeated.
+    stacked: true
+    queries: {"{{event}}": "sum by (event) (increase(evsum_stream_events_total{$workers}[5m]))"}
+
+State:
+  - title: Held items and open feeds
+    about: Embargoed items, held until a time or indefinitely, and live feeds with a story still open.
+    queries:
+      "held, {{until}}": sum by (until) (evsum_held_items{$workers})
+      open feeds: sum(evsum_open_streams{$workers})
+  - title: Lateness of releases
+    about: How long ago the embargo of an item that is still held lifted. It rises when a worker is behind its input.
+    unit: s
+    queries: {latest: "max(evsum_held_overdue_seconds{$workers})"}
+  - title: Writes to the state topic
+    about: Live feeds, embargoes and corrections write state. Ordinary articles write none.
+    unit: Bps
+    queries: {written: "sum(rate(evsum_state_written_bytes_total{$workers}[$window]))"}
+
 Workers:
   - title: CPU
     about: A worker can use about one core.

@@ -72,3 +72,51 @@ spec:
         severity: warning
       annotations:
         summary: One message in a hundred waits over 5 seconds for its summary.
+    - alert: EvsumNoSummaries
+      expr: "sum by (namespace, job) (\n  increase(evsum_message_outcomes_total{job=\"evsum\", outcome=~\"summarized|no_story|duplicate|superseded\"\
+        }[15m])\n) >= 20\nand sum by (namespace, job) (increase(evsum_messages_out_total{outcome!~\"no_content|not_prose\"\
+        }[15m])) == 0\n"
+      for: 5m
+      labels:
+        severity: critical
+      annotations:
+        summary: Input keeps coming, but none of it has given a summary for 15 minutes.
+    - alert: EvsumStreamSilent
+      expr: time() - max by (namespace, job, stream) (evsum_stream_last_chunk_timestamp_seconds) > 300
+      for: 1m
+      labels:
+        severity: warning
+      annotations:
+        summary: The live feed {{ $labels.stream }} has sent nothing for {{ $value | humanizeDuration }}, and has not ended.
+    - alert: EvsumStreamWithoutSummaries
+      expr: 'sum by (namespace, job, stream) (increase(evsum_stream_words_total[15m])) > 500
+
+        and sum by (namespace, job, stream) (increase(evsum_stream_summaries_total[15m])) == 0
+
+        '
+      for: 10m
+      labels:
+        severity: warning
+      annotations:
+        summary: The live feed {{ $labels.stream }} sends words, but they give no summaries.
+    - alert: EvsumEmbargoOverdue
+      expr: evsum_held_overdue_seconds > 60
+      for: 1m
+      labels:
+        severity: critical
+      annotations:
+        summary: Worker {{ $labels.instance }} still holds an item whose embargo lifted {{ $value | humanizeDuration }} ago.
+    - alert: EvsumHeldIndefinitely
+      expr: max by (namespace, job) (max_over_time(evsum_held_items{until="indefinite"}[10m])) > 0
+      for: 12h
+      labels:
+        severity: warning
+      annotations:
+        summary: Items have been held for 12 hours under an embargo with no readable end.
+    - alert: EvsumHeldNearLimit
+      expr: sum without (until) (evsum_held_items) > 8000
+      for: 5m
+      labels:
+        severity: warning
+      annotations:
+        summary: Worker {{ $labels.instance }} holds {{ $value }} embargoed items. Past its limit they become dead letters.

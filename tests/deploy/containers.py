@@ -74,17 +74,19 @@ def run_once(*arguments, entrypoint, stdin=""):
 class Container(WorkerProcess):
     """A worker in a confined container, where it is process 1. podman hands SIGTERM on, and the exit status back."""
 
-    def __init__(self, folder, settings, *options):
+    def __init__(self, folder, settings, *options, arguments=()):
         self.name = f"evsum-test-{uuid.uuid4().hex[:8]}"
         variables = [f"--env=EVSUM_{name.upper()}={value}" for name, value in settings.items()]
-        command = [*PODMAN, "run", f"--name={self.name}", *CONFINED, *variables, *options, IMAGE]
+        command = [*PODMAN, "run", f"--name={self.name}", *CONFINED, *variables, *options, IMAGE, *arguments]
         super().__init__(command, os.environ, folder / f"{self.name}.log")
 
     @classmethod
     def on(cls, pipeline, *options, **settings):
         """Start a container on a pipeline's topics. It shares the host's loopback, where the broker is."""
         settings = pipeline.settings | {"http_host": "127.0.0.1"} | settings
-        pipeline.workers.append(cls(pipeline.folder, settings, "--network=host", TMP, *options))
+        pipeline.workers.append(
+            cls(pipeline.folder, settings, "--network=host", TMP, *options, arguments=[pipeline.subcommand])
+        )
         return pipeline.workers[-1]
 
     def execute(self, *command):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
-from evsum_worker.handler import SAMPLES
+from evsum_worker.summarizing import SAMPLES
 
 from evsum import Summarizer
 from evsum.options import Kind
@@ -186,6 +186,6 @@ def test_the_first_cpu_with_avx2_runs_the_kernels_without_compiling(image, pipel
 @pytest.mark.long
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the CPU is an x86-64 model")
 def test_a_cpu_without_avx2_is_told_what_to_build(image, tmp_path, request):
-    worker = Container(tmp_path, {}, "--network=none", TMP, *emulating("Nehalem"))
+    worker = Container(tmp_path, {}, "--network=none", TMP, *emulating("Nehalem"), arguments=["run"])
     request.addfinalizer(worker.kill)
     assert "CPU_TARGETS=x86-64-v2" in worker.wait_for_log("compiling_at_start")["remedy"]

@@ -8,9 +8,10 @@ from functools import partial
 
 import pytest
 import yaml
-from evsum_worker.handler import SAMPLES
+from evsum_worker.summarizing import SAMPLES
 
 from ..worker.apache_kafka import free_ports, wait_until
+from ..worker.feeds import item, keyed, programme
 from .conftest import need
 from .containers import ROOT, output
 from .web import fetch
@@ -59,7 +60,9 @@ def queries():
 def test_every_query_returns_data_from_a_working_worker(pipeline, serve, tmp_path):
     """A new panel's metric may need a further message here, before it has any series."""
     need("prometheus")
-    messages = [sample.read_bytes() for sample in SAMPLES.iterdir()]
+    samples = [sample.read_bytes() for sample in SAMPLES.iterdir()]
+    chunks = programme()[:-1]  # Without its last chunk, the feed stays open.
+    halves = chunks[: len(chunks) // 2], chunks[len(chunks) // 2 :]
     worker = pipeline.start().wait_until_ready()
 
     config = yaml.safe_load((ROOT / "deploy/compose/prometheus.yml").read_bytes())
@@ -82,10 +85,10 @@ def test_every_query_returns_data_from_a_working_worker(pipeline, serve, tmp_pat
         return [series for series in answer["data"]["result"] if series["value"][1] != "NaN"]
 
     # A rate needs two scrapes with work between them.
-    for rounds in (1, 2):
-        pipeline.send(*messages)
-        scraped = f"evsum_messages_in_total == {rounds * len(messages)}"
-        wait_until(partial(ask, scraped), "Prometheus to see the messages")
+    sent = 0
+    for half in halves:
+        sent += len(pipeline.send(*samples, *map(keyed, half), item(f"held-{sent}", until="not yet")))
+        wait_until(partial(ask, f'evsum_messages_in_total{{job="evsum"}} >= {sent}'), "Prometheus to see the messages")
 
     # Recording rules lag behind, and on a busy machine a scrape may time out, so each answer is waited for.
     for query, text in queries():

@@ -17,7 +17,7 @@ from lxml import etree
 from evsum.corpora import Article, read_rows
 from evsum.read import read_payload
 
-ARTICLES, REPEATS = 400, 5
+ARTICLES, REPEATS = 400, 3
 SIZES = 10_000, 100_000
 LINE_WORDS = 8
 

@@ -13,6 +13,7 @@ from pydantic import (
     field_validator,
     model_validator,
 )
+from pydantic.dataclasses import dataclass
 from pydantic.json_schema import SkipJsonSchema
 
 from .dates import latest_moment, moment
@@ -49,14 +50,16 @@ class Segment(_Input):
     speaker: str | None = None
 
 
-class Word(_Input):
+# A model would take several times the memory, and there may be half a million of these.
+@dataclass(frozen=True, slots=True, config=ConfigDict(coerce_numbers_to_str=True))
+class Word:
     """One recognised word, with any punctuation attached."""
 
     word: str
     start: Seconds | None = None
     end: Seconds | None = None
     speaker: str | None = None
-    confidence: float | None = Field(None, allow_inf_nan=False)
+    confidence: Annotated[float | None, Field(allow_inf_nan=False)] = None
 
 
 class MessageOptions(_Input):

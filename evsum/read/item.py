@@ -25,7 +25,10 @@ _NO_VALUE = ("", "nan", "na", "n/a", "null", "none")
 
 
 class Shape(BaseModel):
-    """A part of someone else's JSON. Its validator is built when the format first turns up."""
+    """A part of someone else's JSON. Its validator is built when the format first turns up.
+
+    What comes once a word is a dataclass inside a shape, as that takes a fifth of the memory.
+    """
 
     model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True, defer_build=True)
 

@@ -1,5 +1,6 @@
 """Reading one payload: a Kafka value, a line of JSON Lines, or a whole file."""
 
+import gc
 import gzip
 import io
 import zlib
@@ -18,6 +19,7 @@ from .json_text import JSON_START, check_shape, json_values, whole_characters
 from .live_results import is_live_result, joined
 
 GZIP_MAGIC = b"\x1f\x8b"
+_LARGE_BYTES = 1 << 17
 _NESTED = frozenset({dict, list})
 
 
@@ -42,6 +44,26 @@ def read_payload(value: bytes, hints: Hints | None = None) -> list[Message]:
 
 def read_each(value: bytes, hints: Hints | None = None, *, json_only: bool = False) -> Iterator[Message | InputError]:
     """Like `read_payload`, but yield an error in place of each part that cannot be read, and carry on."""
+    found = _each(value, hints, json_only)
+    return found if len(value) < _LARGE_BYTES else _without_collector(found)
+
+
+def _without_collector(found: Iterator[Message | InputError]) -> Iterator[Message | InputError]:
+    """Pause the cycle collector during each step. Reading makes no cycles, and its passes would double the time."""
+    while True:
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            step = next(found, None)
+        finally:
+            if collecting:
+                gc.enable()
+        if step is None:
+            return
+        yield step
+
+
+def _each(value: bytes, hints: Hints | None, json_only: bool) -> Iterator[Message | InputError]:
     try:
         check_size(len(value))
         if value.startswith(GZIP_MAGIC):

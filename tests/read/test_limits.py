@@ -1,5 +1,6 @@
 """Input past a limit is refused before memory is spent on it."""
 
+import gc
 import gzip
 import tracemalloc
 from contextlib import contextmanager
@@ -65,6 +66,12 @@ def test_a_payload_over_a_limit_is_refused_with_the_limit_in_little_memory(name)
     with memory_under(MEMORY_CAP), pytest.raises(InputError, match=limit) as caught:
         LEAD.summarize(payload)
     assert caught.value.code == code
+
+
+def test_a_large_payload_leaves_the_cycle_collector_running():
+    assert len(read({"words": [{"word": "go", "start": at} for at in range(9000)]}).words) == 9000
+    assert refusal(b"[" * 200_000).code == "too_deep"
+    assert gc.isenabled()
 
 
 def test_the_deepest_message_allowed_is_read():

@@ -1,5 +1,7 @@
 """AssemblyAI: transcripts, and the messages of its streaming API. Times are in milliseconds."""
 
+from dataclasses import dataclass
+
 from ..item import Fields, Item, Many, Shape
 from ..live_results import LIVE
 from .pieces import Piece, interim, of_phrases, scaled, unfinished
@@ -8,7 +10,8 @@ NAME = "assemblyai"
 _OLD_MESSAGES = ("FinalTranscript", "PartialTranscript", "SessionBegins", "SessionTerminated", "SessionInformation")
 
 
-class _Word(Shape):
+@dataclass(slots=True, kw_only=True)
+class _Word:
     text: str
     start: float | None = None
     end: float | None = None

@@ -1,5 +1,7 @@
 """Amazon Transcribe: the output of a job, and streaming transcript events."""
 
+from dataclasses import dataclass
+
 from pydantic import AliasChoices, AliasPath, ConfigDict, Field
 from pydantic.alias_generators import to_pascal
 
@@ -16,7 +18,10 @@ class _Part(Shape):
     model_config = ConfigDict(alias_generator=to_pascal, validate_by_name=True, loc_by_alias=False)
 
 
-class _Token(_Part):
+@dataclass(slots=True, kw_only=True)
+class _Token:
+    __pydantic_config__ = _Part.model_config
+
     type: str = "pronunciation"
     start_time: float | None = None
     end_time: float | None = None
@@ -27,7 +32,8 @@ class _Token(_Part):
     speaker_label: str | None = Field(None, validation_alias="Speaker")
 
 
-class _Label(Shape):
+@dataclass(slots=True, kw_only=True)
+class _Label:
     start_time: float
     speaker_label: str | None = None
 

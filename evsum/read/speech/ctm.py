@@ -9,7 +9,7 @@ from .pieces import Piece, interleaved, of_words
 def read_ctm(text: str) -> list[Item]:
     """Read one item for each recording. Lines of another shape are counted."""
     recordings: dict[str, dict[str, list[Piece]]] = {}
-    check_parts(max(text.count("\n"), text.count("\r")) // 2)  # blank lines may stand between
+    check_parts(max(text.count("\n"), text.count("\r")))
     lines = [line for line in text.splitlines() if line.strip() and not line.lstrip().startswith(";;")]
     check_words(len(lines))
     skipped = 0
@@ -22,8 +22,10 @@ def read_ctm(text: str) -> list[Item]:
             continue
         if rest and rest[0].replace(".", "", 1).isdecimal():
             word.confidence = float(rest[0])
-        words = recordings.setdefault(recording, {}).setdefault(channel, [])
-        check_items(len(recordings))
+        if recording not in recordings:
+            check_items(len(recordings) + 1)
+            recordings[recording] = {}
+        words = recordings[recording].setdefault(channel, [])
         if spelling.lower() not in NOT_WORDS:
             words.append(word)
     items = [of_words("ctm", interleaved(channels), job=name) for name, channels in recordings.items()]

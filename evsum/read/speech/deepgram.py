@@ -1,5 +1,7 @@
 """Deepgram: pre-recorded responses and live results."""
 
+from dataclasses import dataclass
+
 from pydantic import AliasPath, Field
 
 from ..item import Fields, Item, Many, Shape
@@ -9,7 +11,8 @@ from .pieces import Piece, interim, interleaved, of_phrases, unfinished
 NAME = "deepgram"
 
 
-class _Word(Shape):
+@dataclass(slots=True, kw_only=True)
+class _Word:
     word: str
     punctuated_word: str | None = None
     start: float | None = None

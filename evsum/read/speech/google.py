@@ -1,5 +1,6 @@
 """Google Cloud Speech-to-Text, versions 1 and 2: responses, finished operations and streaming results."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ConfigDict
@@ -33,7 +34,10 @@ class _Proto(Shape):
     model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True)
 
 
-class _Word(_Proto):
+@dataclass(slots=True, kw_only=True)
+class _Word:
+    __pydantic_config__ = _Proto.model_config
+
     word: str = ""
     start_time: _Time = None
     end_time: _Time = None

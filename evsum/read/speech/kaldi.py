@@ -1,6 +1,7 @@
 """Recognisers built on Kaldi: Vosk, Gentle and the BBC's."""
 
 from bisect import bisect_right
+from dataclasses import dataclass
 
 from pydantic import AliasChoices, AliasPath, Field
 
@@ -13,7 +14,8 @@ NAME = "kaldi"
 NOT_WORDS = frozenset({"<unk>", "[unk]", "<eps>", "<sil>", "!sil", "<noise>", "<spoken_noise>", "<s>", "</s>"})
 
 
-class _Word(Shape):
+@dataclass(slots=True, kw_only=True)
+class _Word:
     word: str = Field(validation_alias=AliasChoices("punct", "word"))
     start: float | None = None
     end: float | None = None

@@ -36,7 +36,8 @@ def of_words(format_name: str, words: Iterable[Piece], language: str | None = No
         for word in words
         if (text := word.text.strip())
     ]
-    text, needless = _NEEDLESS_SPACE.subn("", " ".join(str(word["word"]) for word in listed))
+    text = " ".join([str(word["word"]) for word in listed])
+    text, needless = (text, 0) if text.isascii() else _NEEDLESS_SPACE.subn("", text)
     return _item(format_name, {"words": listed, "text": text if needless else None}, listed, language, job)
 
 
@@ -108,7 +109,7 @@ def _item(format_name: str, content: Fields, pieces: Sequence[Fields], language:
 
 
 def _has_words(phrase: Piece) -> bool:
-    spelled = sum(len(word.text.strip()) for word in phrase.words)
+    spelled = len("".join([word.text for word in phrase.words]).replace(" ", ""))
     return spelled > 0 and spelled >= _COVERED * len("".join(phrase.text.split()))
 
 

@@ -1,5 +1,7 @@
 """Rev AI: transcripts and streaming hypotheses."""
 
+from dataclasses import dataclass
+
 from ..item import Fields, Item, Many, Shape
 from ..live_results import LIVE
 from .pieces import Piece, attach, interim, of_words
@@ -7,7 +9,8 @@ from .pieces import Piece, attach, interim, of_words
 NAME = "revai"
 
 
-class _Element(Shape):
+@dataclass(slots=True, kw_only=True)
+class _Element:
     type: str
     value: str = ""
     ts: float | None = None

@@ -1,6 +1,7 @@
 """Speechmatics: batch transcripts of versions 1 and 2, and real-time messages."""
 
 from bisect import bisect_right
+from dataclasses import dataclass
 
 from pydantic import AliasPath, Field
 
@@ -16,7 +17,8 @@ _MESSAGES = (
 )
 
 
-class _Result(Shape):
+@dataclass(slots=True, kw_only=True)
+class _Result:
     type: str = "word"
     start_time: float | None = None
     end_time: float | None = None
@@ -33,7 +35,8 @@ class _Transcript(Shape):
     results: Many[_Result] = []
 
 
-class _OldEntry(Shape):
+@dataclass(slots=True, kw_only=True)
+class _OldEntry:
     """A word, or a speaker's turn."""
 
     name: str

@@ -1,6 +1,7 @@
 """Whisper and its variants, OpenAI's transcription API, and transcripts that are only text."""
 
 import re
+from dataclasses import dataclass
 
 from pydantic import AliasChoices, AliasPath, Field
 
@@ -18,7 +19,8 @@ _TSV_ROW = re.compile(r"(\d{1,12})\t(\d{1,12})\t(.*)")
 _CPP_MARK = re.compile(r"\[(?:BLANK_AUDIO|SPEAKER_TURN|_\w+)\]")
 
 
-class _Word(Shape):
+@dataclass(slots=True, kw_only=True)
+class _Word:
     word: str = Field(validation_alias=AliasChoices("word", "text"))
     start: float | None = None
     end: float | None = None

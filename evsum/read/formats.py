@@ -13,6 +13,7 @@ from .articles.text import article, has_html, inspected
 from .collection import read_collection
 from .item import OWN_FORMAT, Fields, Item, refusal, stated
 from .json_text import JSON_START, json_values
+from .live_results import is_live_result
 from .speech import ARROW
 
 #: Enough to hold a prolog, a licence comment, or the first few cues.
@@ -58,6 +59,7 @@ _ADDED = (
     *("kind", "title", "published_at", "embargoed_until", "pub_status", "options"),
     *("started_at", "stream_id", "sequence", "final"),
 )
+_WITH_OWN_METADATA = ("deepgram", "google_stt", "speechmatics")
 
 
 def from_json(value: Any, *, nested: bool = False) -> list[Item]:
@@ -74,9 +76,8 @@ def from_json(value: Any, *, nested: bool = False) -> list[Item]:
             return [read_collection(value, from_json)]
         value = {**value, "documents": None}  # a field of the sender's own, such as attachments
     if not (isinstance(text, str) and _BESIDE_TEXT.isdisjoint(value)) and (items := _foreign(value)) is not None:
-        added = {name: value.get(name) for name in _ADDED}
         for item in items:
-            item.fields = stated(added) | stated(item.fields) | _restrictions(added, stated(item.fields))
+            _add_senders_fields(item, value, alone=len(items) == 1)
         return items
     if value.get("segments") or value.get("words"):
         from .speech.captions import without_caption_habits
@@ -116,6 +117,20 @@ def check_format(text: str) -> None:
     if text.startswith(_OPENINGS):
         name = next(name for opening, name in _UNREAD.items() if text.startswith(opening))
         raise InputError("unknown_format", f"{name} is not read; convert it to plain text, SRT or WebVTT")
+
+
+def _add_senders_fields(item: Item, value: Fields, *, alone: bool) -> None:
+    own, added = stated(item.fields), stated({name: value.get(name) for name in _ADDED})
+    if "embargoed_until" not in added and (until := value.get("embargoedUntil") or value.get("embargoed")):
+        added["embargoed_until"] = until
+    if isinstance(value.get("metadata"), dict) and not item.format.startswith(_WITH_OWN_METADATA):
+        added["metadata"] = value["metadata"]
+    item.fields = added | own | _restrictions(added, own)
+    if type(value.get("version")) is int:
+        item.fields["version"] = value["version"]
+    # A job's id is only a guess, and a live result's names its connection.
+    if alone and value.get("id") not in (None, item.guesses.get("id")) and not is_live_result(item.format):
+        item.fields["id"] = value["id"]
 
 
 def _restrictions(*layers: Fields) -> Fields:
@@ -167,7 +182,7 @@ def _document(text: str) -> list[Item] | None:
     """Read XML, HTML or captions. None stands for prose."""
     check_format(text)
     head = text[:_HEAD]
-    if ">" in head:
+    if "<" in head or ">" in head:
         if (root := _XML_ROOT.match(text)) and (items := _xml(text, root[1])) is not None:
             return items
         if _LATE_XML.search(head):

@@ -103,6 +103,7 @@ def test_a_tables_gaps_and_a_cut_emoji_are_no_faults():
         ({"text": ["Secret words."]}, "invalid_message", "text: "),
         ([{"text": "A."}, 7], "invalid_message", "item 2"),
         ("<rss><item>Secret words.</item></rss>", "unknown_format", "none of NewsML-G2"),
+        (f'<rss note="{"a" * 9000}">Secret words.</rss>', "unknown_format", "none of NewsML-G2"),
         ("<nitf><p>Secret words.</nitf>", "invalid_xml", "line 1"),
         ("Received today\n<nitf><p>Secret words.</p></nitf>", "invalid_xml", "text in front"),
         ("id,title,text\n1,A,Secret words.\n", "unknown_format", "CSV"),

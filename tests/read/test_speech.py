@@ -138,6 +138,13 @@ def test_hints_supply_what_a_service_cannot_say():
     assert (message.id, message.kind, message.stream_id, message.sequence) == ("x", "broadcast", "one", 4)
 
 
+@pytest.mark.parametrize("payload", [{"monologues": [{"elements": REV}]}, {"maintext": "Roads shut.", "url": "u"}])
+def test_fields_that_a_sender_adds_to_a_foreign_payload_are_kept(payload):
+    message = read(payload | {"id": 7, "version": 3, "metadata": {"desk": "world"}, "embargoed": "soon"})
+    assert (message.id, message.version, message.metadata) == ("7", 3, {"desk": "world"})
+    assert message.embargoed_until == "indefinite"
+
+
 def test_channels_are_merged_turn_by_turn():
     other = {"alternatives": [{"words": [{"word": "Where?", "start": 0.7, "end": 0.9}]}]}
     assert text_of(read({"results": {"channels": [other, DEEPGRAM]}})) == "Roads shut. Where?"

@@ -60,7 +60,6 @@ class _News(_Lowered):
     subject: Many[_Concept] = []
     subjects: Many[_Concept] = []
     associations: Any = None
-    metadata: Any = None
 
     @field_validator("pubstatus")
     @classmethod
@@ -118,7 +117,6 @@ def _item(news: _News) -> Item:
         embargoed_until=news.embargoeduntil or news.embargoed or (news.pubstatus == "embargoed" or None),
         title=headlines[0].value if headlines else news.headline or news.title,
         language=news.language,
-        metadata=news.metadata if isinstance(news.metadata, dict) else None,
         published_at=news.versioncreated or news.firstcreated,
     )
     return check_length(item, body.wordcount or news.wordcount)

@@ -80,11 +80,9 @@ def recognises(value: Fields) -> bool:
 
 
 def read(value: Fields) -> list[Item]:
-    """Read a result. These have no `id`, `version` or `metadata` of their own, so any such field is the sender's."""
+    """Read a result."""
     item = _live_event(value) if _is_event(value) else _result(value)
-    item.fields = stated({name: value.get(name) for name in ("id", "version", "metadata", "language")}) | stated(
-        item.fields
-    )
+    item.fields = {"language": value.get("language")} | stated(item.fields)
     return [item]
 
 

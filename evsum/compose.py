@@ -1,12 +1,15 @@
 """Writing the parts of the output message that come from the text."""
 
 import math
+import re
+import unicodedata
 from typing import Any
 
 import numpy as np
 
 from .analyse.analysis import Analysis
 from .analyse.mentions import ASSERTED, STATUSES
+from .lexicon import lexicon
 from .options import Options
 from .order import reading_order
 from .segment import units as un
@@ -17,6 +20,8 @@ from .select import Selection
 PUBLISHED_PHRASES = 10
 #: A mention in this unit counts half as much towards an event's salience as one in the first.
 _HALF_SALIENCE_UNIT = 5
+_UNSPACED_ENDS = tuple("。！？」』")
+_POSSESSIVE, _NAME_SUFFIX = re.compile("['’][sS]$"), re.compile(r"['’]\w+$")
 
 # Plain dictionaries, which pydantic turns into the output models in one call.
 Fields = dict[str, Any]
@@ -119,17 +124,18 @@ def _events(analysis: Analysis) -> list[Fields] | None:
 
 def _key_phrases(analysis: Analysis) -> list[Fields]:
     first, stop, score = (column[:PUBLISHED_PHRASES].tolist() for column in analysis.phrases)
+    text, ending = analysis.text, _NAME_SUFFIX if lexicon(analysis.text.language).grammar.name_suffixes else _POSSESSIVE
     return [
-        {"text": _as_phrase(" ".join(_spelling(analysis.text, a, b).split())), "score": round(value, 3)}
+        {"text": _as_phrase(" ".join(_spelling(text, a, b).split()), ending), "score": round(value, 3)}
         for a, b, value in zip(first, stop, score, strict=True)
     ]
 
 
-def _as_phrase(phrase: str) -> str:
-    """Give "U.S" its last stop, and take the possessive off a name."""
+def _as_phrase(phrase: str, ending: re.Pattern[str]) -> str:
+    """Give "U.S" its last stop, and take a grammatical `ending` off a name."""
     if phrase[-2:-1] == "." and phrase[-1].isalpha():
         return phrase + "."
-    return phrase[:-2] if phrase.endswith(("'s", "’s", "'S", "’S")) else phrase
+    return ending.sub("", phrase) if "'" in phrase or "’" in phrase else phrase
 
 
 def _spelling(text: Text, first: int, stop: int) -> str:
@@ -149,15 +155,17 @@ def timing(text: Text, first: int, stop: int) -> tuple[float | None, float | Non
 
 def _for_reading(text: Text, chosen: list[int]) -> str:
     """Join the units on one line, giving a capital and a full stop to those that lack them."""
-    joined = ""
+    joined, full_stop = "", lexicon(text.language).grammar.full_stop
     for unit in chosen:
         own, number, _ = text.origin(unit)
         words, form = own.unit_line(number), own.units.form.item(number)
         if form & un.INFERRED or (own.speech and words[:2].islower()):
             words = words[0].upper() + words[1:]
-        if not form & un.TERMINATED and (form & un.INFERRED or words[-1].isalnum()):
-            words = words.rstrip(",;: ") + "."
-        joined += words if not joined or joined[-1] in "。！？」" else " " + words
+        if not form & un.TERMINATED and (
+            form & un.INFERRED or words[-1].isalnum() or unicodedata.category(words[-1])[0] == "M"
+        ):
+            words = words.rstrip(",;: ，、；：،؛") + full_stop
+        joined += words if not joined or joined.rstrip("”’）").endswith(_UNSPACED_ENDS) else " " + words
     return joined
 
 

@@ -72,9 +72,11 @@ class Grammar:
     """What a file of lists says of a language beside its word classes.
 
     Attributes:
+        full_stop: The mark that a summary gives to a unit without one.
         dotted_ordinals: Whether "3." can mean "third".
         capital_nouns: Whether every noun has a capital.
         hiragana_stops: Whether every run of hiragana is a stop word, being mostly particles and inflections.
+        name_suffixes: Whether an apostrophe ends a name and sets its suffixes off, as in "Ankara'da".
         proclitics: Letters that are written against a function word and leave it one, as Arabic "and" is.
         suffixes: What to strip from a word for its stem, in place of a Snowball stemmer.
         stem_letters: How many of a word's first letters are its stem, in place of a Snowball stemmer.
@@ -82,9 +84,11 @@ class Grammar:
         modifier_endings: Endings of adjectives that stand before their noun, and so end no key phrase.
     """
 
+    full_stop: str = "."
     dotted_ordinals: bool = False
     capital_nouns: bool = False
     hiragana_stops: bool = False
+    name_suffixes: bool = False
     proclitics: str = ""
     suffixes: str = ""
     stem_letters: int = 0

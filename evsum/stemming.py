@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import Stemmer
 
+from .frequencies import simplified
 from .lexicon import kin, lexicon
 
 Stem = Callable[[list[str]], list[str]]
@@ -31,6 +32,8 @@ def stemmer(language: str) -> Stem:
 
 
 def _stemmer(language: str) -> Stem:
+    if language == "zh":
+        return lambda words: [word.translate(simplified()) for word in words]
     grammar = lexicon(language).grammar
     if grammar.suffixes:
         suffix = re.compile(f"(?<=.{{{_SHORTEST_STEM}}})(?:{'|'.join(grammar.suffixes.split())})$")

@@ -14,6 +14,8 @@ from . import vocabulary as vc
 from .key_phrases import Phrases
 from .mentions import Mentions
 from .models import Models
+from .neutral_phrases import neutral_phrases
+from .neutral_words import neutral_roles, neutral_traits
 from .phrase_candidates import candidates_of
 from .terms import Terms, terms_of
 
@@ -50,26 +52,41 @@ class Analysis:
 
 
 def analyse(
-    text: Text, models: Models, options: Options, title: str | None = None, year: int | None = None
+    text: Text,
+    models: Models,
+    options: Options,
+    title: str | None = None,
+    year: int | None = None,
+    *,
+    neutral: bool = False,
 ) -> Analysis:
-    """Find the terms, key phrases and events of `text`, which was published in `year` if that is known."""
-    tokens, units, english = text.tokens, text.units, text.language == ENGLISH
+    """Find the terms, key phrases and events of `text`, which was published in `year` if that is known.
+
+    With `neutral`, English is treated like a language without trained models, so that it can teach theirs.
+    """
+    tokens, units, english = text.tokens, text.units, text.language == ENGLISH and not neutral
     terms = terms_of(tokens, text.language)
-    traits = models.vocabulary.describe(tokens) if english else models.vocabulary.unknown(tokens)
-    candidates = candidates_of(text, terms, traits)
+    traits = models.vocabulary.describe(tokens) if english else neutral_traits(text, terms)
     weights = _weights(terms.of_token, len(terms.first), tokens.word, text.classes, traits)
     in_title = terms.among(title[:_LONGEST_TITLE], text.language) & (weights > 0) if title else None
+    if english:
+        candidates = candidates_of(text, terms, traits)
+        roles = candidates.roles
+        phrases = models.key_phrases.extract(text, terms, traits, candidates, in_title, options.key_phrases)
+    else:
+        roles = neutral_roles(text, traits)
+        phrases = neutral_phrases(text, terms, roles, weights, in_title, options.key_phrases)
     original = _originals(tokens.hashes, tokens.word, units.first, units.stop)
     return Analysis(
         text=text,
         models=models,
         terms=terms,
         traits=traits,
-        roles=candidates.roles,
+        roles=roles,
         weights=weights,
         in_title=in_title,
         original=original if text.speech is None else original & ~text.speech.aside,
-        phrases=models.key_phrases.extract(text, terms, traits, candidates, in_title, options.key_phrases),
+        phrases=phrases,
         mentions=_mentions(text, models, options, year) if english else None,
     )
 

@@ -23,24 +23,32 @@ class Ranker:
 
     Attributes:
         terms: Gives the log odds that the summary has a term, and that it has it twice.
-        wording: A linear model of what a unit's exact words say about it beyond the other features.
+        wording: A linear model of what a unit's exact words say about it beyond the other features. It may be empty.
         units: Gives the share of a unit's words, and of its word pairs, that the summary has.
+        reference_words: How long a person's summary is taken to be, in words for each unit asked for.
     """
 
     terms: Network
     wording: Floats
     units: Network
+    reference_words: float
 
     @classmethod
     def read(cls, file: ModelFile) -> "Ranker":
         """Read what `evsum train ranker` wrote."""
-        if file["wording"].shape != (WORDING_SLOTS,):
+        if file["wording"].shape not in ((WORDING_SLOTS,), (0,)):
             raise SettingsError("invalid_model", f"{file.name}.npz is damaged; run `evsum train {file.name}` again")
         wording = file["wording"].astype(np.float32) * np.float32(file["wording_step"])
-        return cls(Network.read(file, "terms", TERM_FEATURES), wording, Network.read(file, "units", UNIT_FEATURES))
+        terms, units = Network.read(file, "terms", TERM_FEATURES), Network.read(file, "units", UNIT_FEATURES)
+        return cls(terms, wording, units, float(file["reference_words"]))
 
     def arrays(self) -> dict[str, ArrayLike]:
         """Return what `read` needs."""
-        step = max(float(np.abs(self.wording).max()), 1e-9) / 127
+        step = max(float(np.abs(self.wording).max(initial=0)), 1e-9) / 127
         wording = {"wording": np.rint(self.wording / step).astype(np.int8), "wording_step": step}
-        return {**self.terms.arrays("terms"), **wording, **self.units.arrays("units")}
+        return {
+            **self.terms.arrays("terms"),
+            **wording,
+            **self.units.arrays("units"),
+            "reference_words": self.reference_words,
+        }

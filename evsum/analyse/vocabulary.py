@@ -38,7 +38,3 @@ class Vocabulary:
     def describe(self, tokens: Tokens) -> Floats:
         """Return the traits of each distinct word."""
         return self.traits.take(self.index.find(tokens.hashes), axis=0)
-
-    def unknown(self, tokens: Tokens) -> Floats:
-        """Return the traits of an unknown word for each distinct word, as befits another language."""
-        return self.traits[-1:].repeat(len(tokens.hashes), axis=0)

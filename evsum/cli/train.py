@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import SettingsError
+from ..language import primary_subtag
 from ..train import TRAINERS, train_model
 from .render import exit_on_error
 
@@ -17,10 +18,15 @@ def train(
         "models"
     ),
     seed: Annotated[int, typer.Option(min=0, help="The same data and seed give the same model.")] = 0,
+    language: Annotated[
+        str | None, typer.Option(help="For the ranker: learn from the articles in this language, and for it.")
+    ] = None,
 ) -> None:
     """Train a model on labelled data."""
     with exit_on_error():
         if model != "all" and model not in TRAINERS:
             raise SettingsError("invalid_option", f"there is no model {model!r}; choose {', '.join(TRAINERS)} or all")
+        if (code := primary_subtag(language)) is None and language is not None:
+            raise SettingsError("invalid_option", f"--language {language!r} names no language; give a tag such as es")
         for name in TRAINERS if model == "all" else [model]:
-            typer.echo(f"wrote {train_model(name, data, out, seed)}")
+            typer.echo(f"wrote {train_model(name, data, out, seed, code)}")

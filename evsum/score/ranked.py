@@ -31,17 +31,20 @@ def ranked(analysis: Analysis, options: Options) -> Scores:
     central = paper_method(analysis, options, filtered=True)
     if not len(central.kept):
         return central
-    ranker, marks, units = analysis.models.ranker, ft.token_marks(analysis), analysis.text.units
+    ranker, marks, units = analysis.models.ranker(analysis.text.language), ft.token_marks(analysis), analysis.text.units
     log_odds = ranker.terms.outputs(ft.term_features(analysis, central.values, marks))
     if analysis.in_title is not None:
         log_odds[0, analysis.in_title] += _TITLE_ODDS
     chances = sigmoid(log_odds)
     features = ft.unit_features(analysis, central.values, marks, chances)
-    features[ft.WORDING] = _weigh(ranker.wording, *ft.wording(analysis))
+    if len(ranker.wording):
+        features[ft.WORDING] = _weigh(ranker.wording, *ft.wording(analysis))
     costs, dangling = flaws(analysis)
     worth, values = _worth(ranker.units.outputs(features), units.first, units.stop, costs, dangling)
     once = np.subtract(chances[0], chances[1], dtype=np.float64)
-    return Scores(values, central.kept, partial(best_set, analysis, Worth(worth, once, dangling)))
+    return Scores(
+        values, central.kept, partial(best_set, analysis, Worth(worth, once, dangling, ranker.reference_words))
+    )
 
 
 @kernel

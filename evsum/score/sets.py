@@ -27,11 +27,13 @@ class Worth(NamedTuple):
         units: Each unit's worth on its own.
         terms: What each term is worth on its first use, beyond a second use.
         dangling: What each unit loses when the unit before it is left out.
+        reference_words: Like `REFERENCE_WORDS`, for the ranker in use.
     """
 
     units: Doubles
     terms: Doubles
     dangling: Doubles
+    reference_words: float
 
 
 def best_set(analysis: Analysis, worth: Worth, choice: Choice) -> Ints:
@@ -57,6 +59,7 @@ def _search(
     unit_worth: Doubles,
     term_worth: Doubles,
     dangling: Doubles,
+    reference_words: float,
 ) -> Ints:
     count = len(chosen)
     places, inside = _pool(order, chosen, words, budget)
@@ -65,7 +68,7 @@ def _search(
         pool[at] = order[places[at]]
     clash = _clashes(pool, first, stop, term, weights, term_worth, dangling, count)
     # What each unit adds to the set as it stands, or what it would add.
-    adds, total, length = np.empty(len(pool)), 0.0, REFERENCE_WORDS * count
+    adds, total, length = np.empty(len(pool)), 0.0, reference_words * count
     for at in range(len(pool)):
         adds[at] = unit_worth[pool[at]] - dangling[pool[at]]
     for at in range(len(pool)):

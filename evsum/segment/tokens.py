@@ -17,6 +17,8 @@ POSSESSIVE = 1 << 28
 
 _APOSTROPHE, _DOT, _COMMA, _AMPERSAND, _LINE_FEED, _RETURN, _S = (ord(character) for character in "'.,&\n\rs")
 _BAR, _SEMICOLON, _SPACE = (ord(character) for character in "|; ")
+_OPENING_SHAPES, _CLOSING_SHAPES = (ord("«"), ord("“")), (ord("»"), ord("”"))
+_SPACELESS = ch.UNSPACED | ch.HIRAGANA | ch.KATAKANA
 
 
 class Tokens(NamedTuple):
@@ -77,11 +79,14 @@ def _scan(codes: Ints, table: Ints) -> tuple[Ints, Ints, Ints, Hashes]:
     room = min(size, MAX_WORDS + 1)
     start, end = np.empty(room, np.int32), np.empty(room, np.int32)
     flags, hashes = np.empty(room + 1, np.int32), np.empty(room, np.int64)
-    count, position, gap = 0, 0, 0
+    count, position, gap, quoted = 0, 0, 0, False
     while position < size and count < room:
         head = table[codes[position], 0]
         if not head & ch.WORD:
-            gap |= head if head == ch.SPACE else _gap_mark(codes, table, position, gap)
+            if head != ch.SPACE:
+                head = _gap_mark(codes, table, position, gap, quoted)
+                quoted = head == ch.OPEN_QUOTE or (quoted and not head & (ch.CLOSE_QUOTE | ch.BLANK_LINE))
+            gap |= head
             position += 1
             continue
         start[count] = position
@@ -128,7 +133,7 @@ def _joins(codes: Ints, table: Ints, position: int) -> bool:
 
 
 @kernel
-def _gap_mark(codes: Ints, table: Ints, position: int, gap: int) -> int:
+def _gap_mark(codes: Ints, table: Ints, position: int, gap: int, quoted: bool) -> int:
     """The flags that the character at `position` adds to `gap`."""
     kind = int(table[codes[position], 0])
     if kind & ch.NEWLINE:
@@ -139,12 +144,25 @@ def _gap_mark(codes: Ints, table: Ints, position: int, gap: int) -> int:
     if kind & (ch.SYMBOL | ch.COLON):
         return _typed_mark(codes, position, kind)
     if kind == ch.QUOTE:
-        opens = _kind_at(codes, table, position - 1) & (ch.SPACE | ch.OPEN_BRACKET | ch.DASH | ch.HYPHEN)
-        closes = _kind_at(codes, table, position + 1) & ch.SPACE
-        if _kind_at(codes, table, position + 1) & ch.WORD and not gap & ch.FULL_STOP:
-            return ch.OPEN_QUOTE
-        return ch.OPEN_QUOTE if opens and not closes else ch.CLOSE_QUOTE
+        return _quote_mark(codes, table, position, quoted)
     return kind & ~(ch.MARK | ch.INVISIBLE)
+
+
+@kernel
+def _quote_mark(codes: Ints, table: Ints, position: int, quoted: bool) -> int:
+    """Whether the quotation mark at `position` opens or closes, where a quotation is open if `quoted`."""
+    mark, before, after = codes[position], _kind_at(codes, table, position - 1), _kind_at(codes, table, position + 1)
+    if after & ch.SPACE:
+        # French sets its marks off with spaces, so only their shape can tell.
+        return ch.OPEN_QUOTE if before & ch.SPACE and mark in _OPENING_SHAPES else ch.CLOSE_QUOTE
+    if not after & ch.WORD:
+        opens = before & (ch.SPACE | ch.OPEN_BRACKET | ch.DASH | ch.HYPHEN) and not after & ch.COMMA
+        return ch.OPEN_QUOTE if opens else ch.CLOSE_QUOTE
+    if not (before & (ch.WORD | ch.FULL_STOP) or after & _SPACELESS) or before & (ch.SPACE | ch.COLON):
+        return ch.OPEN_QUOTE
+    # Chinese has no space on either side, nor has a Turkish suffix or an Arabic prefix beside a quotation.
+    closes = mark in _CLOSING_SHAPES or (quoted and mark not in _OPENING_SHAPES)
+    return ch.CLOSE_QUOTE if closes else ch.OPEN_QUOTE
 
 
 @kernel

@@ -61,7 +61,8 @@ def _units(
         token += 1
         while token < len(cuts) and cuts[token] == sentences.NO_CUT:
             token += 1
-        position = _closing(codes, table, end[token - 1], start[token] if token < len(cuts) else len(codes))
+        limit, reopens = start[token] if token < len(cuts) else len(codes), flags[token] & ch.OPEN_QUOTE > 0
+        position = _closing(codes, table, end[token - 1], limit, reopens)
         stop[unit], char_end[unit] = token, position
         form[unit] |= TERMINATED if flags[token] & ch.TERMINAL else 0
         depth, marks, unopened = _quotes(flags, first[unit], token)
@@ -84,8 +85,12 @@ def _opening(codes: Ints, table: Ints, position: int, word: int) -> int:
 
 
 @kernel
-def _closing(codes: Ints, table: Ints, position: int, limit: int) -> int:
-    """Where a unit ends: after the marks that follow its last word and do not open the next unit."""
+def _closing(codes: Ints, table: Ints, position: int, limit: int, reopens: bool) -> int:
+    """Where a unit ends: after the marks that follow its last word and do not open the next unit.
+
+    Args:
+        reopens: Whether a quotation opens before the next word, which is at `limit`.
+    """
     closing = position
     for ahead in range(position, limit):
         kind = table[codes[ahead], 0]
@@ -96,9 +101,11 @@ def _closing(codes: Ints, table: Ints, position: int, limit: int) -> int:
         attached = ahead == closing
         if kind == ch.QUOTE:
             if attached:
-                belongs = ahead + 1 < limit or limit == len(codes) or codes[ahead] in (0x201D, 0x2019, 0xBB)
+                belongs = (
+                    ahead + 1 < limit or limit == len(codes) or not reopens or codes[ahead] in (0x201D, 0x2019, 0xBB)
+                )
             else:
-                belongs = codes[ahead] != 0xAB and (
+                belongs = codes[ahead] not in (0xAB, 0x201C) and (
                     ahead + 1 == len(codes) or table[codes[ahead + 1], 0] & ch.SPACE > 0
                 )
         else:

@@ -1,15 +1,21 @@
 """Turning tokens into the words of a language, where spaces and punctuation do not show them."""
 
+from functools import cache
+
 import numpy as np
 
 from .. import lexicon as lx
+from ..frequencies import KEY_BITS, frequencies, simplified
 from ..hashing import SEED, locate, mix
-from ..jit import Hashes, Ints, kernel
+from ..jit import Bools, Floats, Hashes, Ints, kernel
 from . import characters as ch
 from .tokens import ALL_CAPITALS, Tokens, tokenize
 
 _APOSTROPHE = ord("'")
-_LONGEST_ELISION = 7
+_LONGEST_ELISION, _LONGEST_WORD = 7, 6
+_HAN = ("zh", "ja")
+_STRAY_SURPRISAL = 8.0
+_NO_CUTS = np.zeros(0, np.int32)
 
 
 def words_of(text: str, language: str) -> Tokens:
@@ -21,23 +27,87 @@ def words_of(text: str, language: str) -> Tokens:
     return as_words(tokenize(text), language)
 
 
-def as_words(tokens: Tokens, language: str) -> Tokens:
-    """Split elided words from the next. In most languages, the tokens are the words already."""
-    lexicon = lx.lexicon(language)
-    if not lexicon.present & lx.ELISION:
-        return tokens
-    columns = tokens.start, tokens.end, tokens.flags, tokens.hashes.take(tokens.word)
-    return Tokens.of(tokens.codes, *_split(tokens.codes, ch.TABLE, *columns, *lexicon.index, lexicon.classes))
+def as_words(tokens: Tokens, language: str, cuts: Ints = _NO_CUTS) -> Tokens:
+    """Split elided words from the next, or join Han characters into words, though never across any of `cuts`.
+
+    In most languages, the tokens are the words already.
+    """
+    lexicon, columns = lx.lexicon(language), (tokens.codes, ch.TABLE, tokens.start, tokens.end, tokens.flags)
+    if lexicon.present & lx.ELISION:
+        split = _split(*columns, tokens.hashes.take(tokens.word), *lexicon.index, lexicon.classes)
+        return Tokens.of(tokens.codes, *split)
+    if lx.kin(language) in _HAN and (table := frequencies(language)):
+        folded = ch.TABLE[tokens.codes.take(tokens.start), 1]
+        if lx.kin(language) == "zh":
+            folded = _simplified().take(folded, mode="clip")
+        opens = _word_starts(folded, tokens.flags, lexicon.classify(tokens), cuts, *table.stems, table.surprisals)
+        first = np.flatnonzero(opens)
+        start, end = tokens.start.take(first[:-1]), tokens.end.take(first[1:] - 1)
+        hashes = _hashes(tokens.codes, ch.TABLE, start, end)
+        return Tokens.of(tokens.codes, start, end, tokens.flags.take(first), hashes)
+    return tokens
 
 
 def with_cuts(tokens: Tokens, cuts: Ints, language: str) -> tuple[Tokens, Ints]:
     """Like `as_words`, for tokens that are already cut into units. Also return each word's cut."""
-    words = as_words(tokens, language)
+    words = as_words(tokens, language, cuts)
     if words is tokens:
         return tokens, cuts
     moved, places = np.zeros(len(words.start), np.int32), np.flatnonzero(cuts)
     moved[words.start.searchsorted(tokens.start[places])] = cuts[places]
     return words, moved
+
+
+@cache
+def _simplified() -> Ints:
+    """The simplified form of each code point up to the last that has one, and then of one more, for all beyond."""
+    forms = np.arange(max(simplified()) + 2, dtype=np.int32)
+    forms[list(simplified())] = list(simplified().values())
+    return forms
+
+
+@kernel
+def _word_starts(
+    letters: Ints, flags: Ints, classes: Ints, cuts: Ints, keys: Hashes, slots: Ints, surprisals: Floats
+) -> Bools:
+    """Which tokens start a word in the likeliest reading of each run of Han characters. The end counts as a start."""
+    size = len(letters)
+    joins = np.zeros(size + 1, np.bool_)
+    for token in range(1, size):
+        joins[token] = flags[token] == ch.UNSPACED and flags[token - 1] & ch.UNSPACED > 0
+        joins[token] &= not (len(cuts) and cuts[token])
+    # For the tokens from each on: the least total surprisal, and the first word's length and own surprisal.
+    total, length, own = np.zeros(size + 1), np.ones(size, np.int32), np.zeros(size)
+    for token in range(size - 1, -1, -1):
+        total[token], state = np.inf, SEED
+        for stop in range(token + 1, min(token + _LONGEST_WORD, size) + 1):
+            state = mix(state, letters[stop - 1])
+            entry = locate(keys, slots, state & KEY_BITS)
+            if (entry >= 0 or stop == token + 1) and surprisals[entry] + total[stop] < total[token]:
+                total[token], length[token], own[token] = (
+                    surprisals[entry] + total[stop],
+                    stop - token,
+                    surprisals[entry],
+                )
+            if not joins[stop]:
+                break
+    opens, token, strays = np.zeros(size + 1, np.bool_), 0, 0
+    while token < size:
+        # Characters that are left over and are seldom words of their own are an unlisted word, mostly a name.
+        stray = length[token] == 1 and own[token] > _STRAY_SURPRISAL and not classes[token]
+        opens[token] = not (stray and joins[token] and 0 < strays < _LONGEST_WORD)
+        strays = 0 if not stray else 1 if opens[token] else strays + 1
+        token += length[token]
+    opens[size] = True
+    return opens
+
+
+@kernel
+def _hashes(codes: Ints, table: Ints, start: Ints, end: Ints) -> Hashes:
+    hashes = np.empty(len(start), np.int64)
+    for word in range(len(start)):
+        hashes[word] = _hash(codes, table, start[word], end[word])
+    return hashes
 
 
 @kernel

@@ -9,10 +9,12 @@ from ..errors import InputError, SettingsError
 
 #: Each model's trainer, in an order where a model comes after those that it learns from.
 TRAINERS = {
+    "frequencies": "frequencies",
     "vocabulary": "vocabulary",
     "fingerprints": "fingerprints",
     "triggers": "triggers",
     "keyphrases": "key_phrases",
+    "neutral-ranker": "neutral_ranker",
     "ranker": "ranker",
     "concepts": "concepts",
     "units": "units",
@@ -25,11 +27,13 @@ class Job:
 
     Attributes:
         out: Where the model goes. Models that are already there are used in place of the shipped ones.
+        language: The primary subtag of the articles to learn from, where the data has several languages.
     """
 
     data: Path
     out: Path
     seed: int
+    language: str | None = None
 
     @property
     def models(self) -> Path | None:
@@ -54,15 +58,17 @@ class Job:
         return found
 
 
-def train_model(name: str, data: Path, out: Path, seed: int = 0) -> Path:
-    """Train the model `name` and return its file.
+def train_model(name: str, data: Path, out: Path, seed: int = 0, language: str | None = None) -> Path:
+    """Train the model `name` and return its file. A model for one language but English has it in its file's name.
 
     Raises:
         InputError: The data cannot be read, or is not enough.
         SettingsError: The model cannot be written.
     """
     # Imported here because scikit-learn takes a second to load, and every command imports this package.
-    arrays = import_module(f"{__name__}.{TRAINERS[name]}").train(Job(data, out, seed))
+    arrays = import_module(f"{__name__}.{TRAINERS[name]}").train(Job(data, out, seed, language))
+    if "language" in arrays:
+        name = f"{name}-{arrays['language']}"
     try:
         return store.save(out, name, arrays)
     except OSError as error:

@@ -13,13 +13,16 @@ from sklearn.linear_model import Ridge
 from ..analyse.analysis import Analysis, analyse
 from ..analyse.models import Models
 from ..analyse.ranker import SHARE_SCALE, WORDING_SLOTS, Ranker
+from ..errors import InputError
 from ..jit import Bools, Doubles, Floats, Ints
+from ..language import ENGLISH, UNDETERMINED
 from ..network import Network
 from ..options import Options
 from ..score import features as ft
 from ..score.paper import paper_method
+from ..score.sets import REFERENCE_WORDS
 from . import Job
-from .articles import Example, read_examples
+from .articles import Example, in_language, read_any_language
 from .network import fit_network
 from .vocabulary import held_out
 
@@ -29,6 +32,10 @@ _WORDING_DECAY, _UNIT_DECAY = 50.0, 0.1
 #: A unit counts by its length, up to this many words.
 _FULL_WEIGHT_WORDS = 30
 _FOLDS = 4
+#: With this many articles, a user's own network over terms counts as much as the prior's.
+_EVEN_ARTICLES = 200
+#: Articles in other languages are taken for strays, and left out, if at least this share are in one.
+_MAIN_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -46,28 +53,59 @@ class Case:
     term_labels: Bools
     unit_labels: Floats
 
+    @classmethod
+    def of(cls, example: Example, models: Models, *, neutral: bool = False) -> "Case":
+        """Analyse `example`. With `neutral`, English is analysed like any other language."""
+        options = Options()
+        analysis = analyse(example.text, models, options, neutral=neutral)
+        centrality = paper_method(analysis, options, filtered=True).values
+        return cls(analysis, centrality, ft.token_marks(analysis), *_labels(example))
+
 
 def train(job: Job) -> Mapping[str, ArrayLike]:
-    """Fit the ranker to the job's articles."""
-    return fit_ranker(cases_of(job), job.seed).arrays()
+    """Fit a ranker to the job's articles, for their language.
+
+    Raises:
+        InputError: The articles are too few, or in several languages of which the job names none.
+    """
+    examples = in_language(read_any_language(job), job.language, job)
+    language = job.language or _main_language(examples)
+    examples, models = in_language(examples, language, job), Models.load(job.models)
+    if language == ENGLISH:
+        # Each article is analysed with a vocabulary that has not seen it.
+        cases = [Case.of(each, replace(models, vocabulary=vocabulary)) for each, vocabulary in held_out(examples)]
+        return fit_ranker(cases, job.seed).arrays()
+    cases = [Case.of(example, models) for example in examples]
+    length = np.median([len(example.reference.tokens.start) for example in examples]) / Options().sentences
+    ranker = fit_ranker(cases, job.seed, prior=models.rankers[UNDETERMINED])
+    return {**replace(ranker, reference_words=float(length)).arrays(), "language": language}
 
 
-def cases_of(job: Job) -> list[Case]:
-    """Analyse the job's articles, each with a vocabulary that has not seen it."""
-    models, options, cases = Models.load(job.models), Options(), []
-    for example, vocabulary in held_out(read_examples(job)):
-        analysis = analyse(example.text, replace(models, vocabulary=vocabulary), options)
-        centrality = paper_method(analysis, options, filtered=True).values
-        cases.append(Case(analysis, centrality, ft.token_marks(analysis), *_labels(example)))
-    return cases
+def _main_language(examples: Sequence[Example]) -> str:
+    counts = Counter(example.text.language for example in examples).most_common()
+    if counts[0][1] < _MAIN_SHARE * len(examples):
+        found = ", ".join(f"{language} {count}" for language, count in counts)
+        raise InputError(
+            "mixed_languages", f"the articles are in several languages ({found}); train each with --language"
+        )
+    return counts[0][0]
 
 
-def fit_ranker(cases: Sequence[Case], seed: int, without: Sequence[str] = ()) -> Ranker:
-    """Fit a ranker that is blind to the features from the sources named in `without`."""
+def fit_ranker(
+    cases: Sequence[Case], seed: int, without: Sequence[str] = (), *, worded: bool = True, prior: Ranker | None = None
+) -> Ranker:
+    """Fit a ranker that is blind to the features from the sources named in `without`.
+
+    Args:
+        worded: Whether to learn from the exact words, which holds for one language only.
+        prior: A ranker to lean on as far as the cases are too few to do better.
+    """
     term_rows, unit_rows = ([row for name in without for row in ft.SOURCES[name][level]] for level in range(2))
     by_case = [ft.term_features(case.analysis, case.centrality, case.marks) for case in cases]
     labels = np.hstack([case.term_labels for case in cases])
     terms = _fit_blind(np.hstack(by_case), labels, term_rows, _TERM_HIDDEN, 2, seed)
+    if prior:
+        terms = _blend(terms, prior.terms, len(cases) / (len(cases) + _EVEN_ARTICLES))
     features = np.hstack(
         [
             ft.unit_features(case.analysis, case.centrality, case.marks, terms.probabilities(own))
@@ -82,12 +120,46 @@ def fit_ranker(cases: Sequence[Case], seed: int, without: Sequence[str] = ()) ->
     draft = _fit_blind(features, shares, [*unit_rows, ft.WORDING], _UNIT_HIDDEN, 2, seed, importance)
     errors = shares - draft.outputs(features)
     # Some summaries copy more than others. That says nothing about which unit is best, so it is taken out.
-    generosity = np.stack([np.bincount(article, row * importance) / np.bincount(article, importance) for row in errors])
-    shares = (shares - generosity[:, article]).astype(np.float32)
-    wording, features[ft.WORDING] = _fit_wording(
-        cases, (errors - generosity[:, article]).sum(axis=0), importance, article
-    )
-    return Ranker(terms, wording, _fit_blind(features, shares, unit_rows, _UNIT_HIDDEN, 6, seed, importance))
+    generosity = _article_means(errors, importance, article)
+    shares = (shares - generosity).astype(np.float32)
+    wording = np.zeros(0, np.float32)
+    if worded:
+        residue = (errors - generosity).sum(axis=0)
+        wording, features[ft.WORDING] = _fit_wording(cases, residue, importance, article)
+    else:
+        unit_rows.append(ft.WORDING)
+
+    def fit_units(seen: Bools | slice) -> Network:
+        return _fit_blind(features[:, seen], shares[:, seen], unit_rows, _UNIT_HIDDEN, 6, seed, importance[seen])
+
+    units = fit_units(slice(None))
+    if prior:
+        own = np.empty_like(shares)
+        for fold in range(_FOLDS):
+            held = article % _FOLDS == fold
+            own[:, held] = fit_units(~held).outputs(np.ascontiguousarray(features[:, held]))
+        units = _blend(units, prior.units, _trust(own, prior.units.outputs(features), shares, importance, article))
+    return Ranker(terms, wording, units, REFERENCE_WORDS)
+
+
+def _article_means(rows: Floats, importance: Floats, article: Ints) -> Doubles:
+    """For each row and each unit, the weighted mean over the units of its article."""
+    return np.stack([np.bincount(article, row * importance) / np.bincount(article, importance) for row in rows])[
+        :, article
+    ]
+
+
+def _trust(own: Floats, prior: Floats, truth: Floats, importance: Floats, article: Ints) -> float:
+    """The share of `own` in the blend with `prior` that best tells the units of each article apart."""
+    step, error = (rows - _article_means(rows, importance, article) for rows in (own - prior, truth - prior))
+    return float(np.clip((importance * step * error).sum() / (importance * step * step).sum().clip(min=1e-9), 0, 1))
+
+
+def _blend(own: Network, prior: Network, share: float) -> Network:
+    """One wider network that gives a weighted mean of two networks' outputs."""
+    ours, theirs = share * own.output, (1 - share) * prior.output
+    output = np.hstack([ours[:, :-1], theirs[:, :-1], ours[:, -1:] + theirs[:, -1:]])
+    return Network(np.vstack([own.hidden, prior.hidden]), output)
 
 
 def _fit_blind(

@@ -13,9 +13,13 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*+[mK]")
 
 def unescape(text: str) -> str:
     """Replace references such as `&amp;` and `&#8217;`, also where they were escaped twice. Drop colours."""
-    if "\x1b" in text:
-        text = _COLOUR.sub("", text)
+    text = without_colours(text)
     return _ENTITY.sub(_character, text) if "&" in text else text
+
+
+def without_colours(text: str) -> str:
+    """Drop the colour codes of text that was copied from a terminal."""
+    return _COLOUR.sub("", text) if "\x1b" in text else text
 
 
 def plain_line(text: str) -> str:

@@ -11,6 +11,7 @@ from ..limits import check_items, check_size
 from ..message import FOREVER, status_name
 from .articles.text import article, has_html, inspected
 from .collection import read_collection
+from .entities import without_colours
 from .item import OWN_FORMAT, Fields, Item, refusal, stated
 from .json_text import JSON_START, json_values
 from .live_results import is_live_result
@@ -103,7 +104,8 @@ def from_text(text: str) -> list[Item]:
     Raises:
         InputError: The text is in a format that is not read, or breaks the rules of its own.
     """
-    if (items := _document(fenced[1] if (fenced := _FENCED.fullmatch(text)) else text)) is not None:
+    fenced = _FENCED.fullmatch(text)
+    if (items := _document(without_colours(fenced[1] if fenced else text))) is not None:
         return items
     if unread := _UNREAD_LINES.match(text):
         raise InputError("unknown_format", f"{unread.lastgroup} is not read; convert it to JSON Lines or WebVTT")

@@ -22,13 +22,14 @@ _DASH = r"(?:--?|[–—])"
 _PLACE = r"[^\W\d_a-z][\w.'’/-]*+(?:\s+(?:[^\W_a-z][\w.'’/-]*+|de|la|es|al)){0,4}"
 _PLACES = rf"(?:{_PLACE}(?:,\s+{_PLACE}){{0,3}}(?:,\s+\d{{4}})?\s*)?"
 _AGENCY = r"\((?:[A-Z][\w.&!-]*+|dpa)(?:\s+[\w.&+]++){0,3}\)|/PRNewswire[\w-]*+/"
-_NAMED_AGENCY = r"\((?:CNN|AP|AFP|Reuters|UPI|PA|dpa|Xinhua|Bloomberg)\)"
+_NAMED_AGENCY = r"\((?:CNN|AP|AFP|Reuters|UPI|dpa|Xinhua|Bloomberg)\)"
+#: "Acme (ACM) -- a retailer -- said" and "The Associated Press (AP) said" go on in lower case.
+_OPENS_SENTENCE = r"(?![-,.;]|\s*[a-z]+\b)"
 _BREAK = rf"(?:\s+{_DASH}\s|—|--)\s*+"
 #: One more dash closes an aside, as in "NASA -- America's space agency -- said".
 _ASIDE = rf"(?s:(?!{_BREAK}).){{1,80}}+{_BREAK}(?s:(?!{_BREAK}).){{0,400}}+$"
 _DATELINE = re.compile(
-    # "Acme (ACM) -- a retailer -- said" goes on in lower case.
-    rf"{_PLACES}(?:{_NAMED_AGENCY}\s*+(?:{_DASH}|:)?+|(?:{_AGENCY})\s*+(?:{_DASH}|:)(?!-|\s*[a-z]+\s))\s*"
+    rf"{_PLACES}(?:{_NAMED_AGENCY}\s*+{_DASH}|(?:(?:{_AGENCY})\s*+(?:{_DASH}|:)|{_NAMED_AGENCY}){_OPENS_SENTENCE})\s*"
     rf"|\({_PLACES}{_DASH}\s+[A-Z][a-z.]++\s+\d\d?\)\s+"
     rf"|(?!FILE\b)[A-Z]{{3}}[A-Z.'\s]{{0,25}}(?:(?:,\s+{_PLACE}){{1,2}}{_BREAK}|{_BREAK}(?!{_ASIDE}))"
     r"(?=\W?[A-Z](?:[a-z]|\s+[a-z]))"

@@ -101,6 +101,8 @@ NEWS = [
     "He wrote to ann@example.com before he vanished.",
     "NASA -- America's space agency -- bought the site.",
     "NATO—Europe's main alliance—met on Friday.",
+    "The Palestinian Authority (PA) sent a team.",
+    "The Associated Press (AP) saw the letter.",
     "Acme (ACM) -- a retailer -- bought the site.",
 ]
 
@@ -131,6 +133,8 @@ def test_news_that_looks_like_furniture_stays(sentence):
         "LEEDS -- ",
         "LEEDS—",
         "LEEDS,\xa0England  --  ",
+        "Scroll down for video ",
+        "4 January 2027 Last updated at 09:10 GMT ",
         "Watch the gates close »  ",
         "Editor's note: Ann Lee teaches history. She wrote a book. (CNN) -- ",
     ],

@@ -95,7 +95,7 @@ SERVICES = [
         {"transcription": [{"text": t, "offsets": {"from": a * 1000, "to": b * 1000}} for t, a, b in SAID]},
     ),
     ("openai", None, {"task": "transcribe", "text": "Roads shut.", "words": timed("word")}),
-    ("ctm", None, ";; a comment\rnews A 0.50 0.50 Roads 0.9\rnews A 1.00 0.50 shut. NA\r"),
+    ("ctm", None, "\x1b[32m;; a comment\x1b[0m\rnews A 0.50 0.50 Roads 0.9\rnews A 1.00 0.50 shut. NA\r"),
     ("evsum", None, timed("word")),
 ]
 INTERIM = [

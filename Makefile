@@ -36,12 +36,15 @@ bench: .venv/installed
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/library.py $(CORPUS)
 
 # The long suites of the worker. Each starts Apache Kafka; see docs/delivery.md.
-.PHONY: faults memory bench-worker
+.PHONY: faults memory live-day bench-worker
 faults: .venv/installed
 	$(BIN)/pytest -m long --capture=no tests/worker/test_faults.py
 
 memory: .venv/installed
 	$(BIN)/pytest -m long --capture=no tests/worker/test_memory.py
+
+live-day: .venv/installed
+	$(BIN)/pytest -m long --capture=no tests/worker/test_live_day.py
 
 bench-worker: .venv/installed
 	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench]'

@@ -18,7 +18,7 @@ from evsum.errors import EvsumError, SettingsError
 from . import logs
 from .broker import Cluster
 from .demo import run_demo
-from .feed import feed_files
+from .feed import feed_files, play_files
 from .handler import Handler
 from .metrics import Metrics
 from .replay import replay_letters
@@ -75,7 +75,11 @@ def demo(
 @flags_from(KafkaSettings, without=SECRETS)
 def feed(
     files: Annotated[list[str], typer.Argument(help="Files in any format that evsum reads; - is standard input.")],
-    key: Annotated[str | None, typer.Option(help="The Kafka key of every record.")] = None,
+    key: Annotated[
+        str | None, typer.Option(help="The key of every record, in place of its own id. With --live, the feed's name.")
+    ] = None,
+    live: Annotated[bool, typer.Option("--live", help="Play timed files side by side, each as a live feed.")] = False,
+    speed: Annotated[float, typer.Option(min=0, help="With --live: times as fast as on air; 0 does not wait.")] = 1,
     header: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A header for every record; repeat it for more.")
     ] = None,
@@ -89,7 +93,11 @@ def feed(
     with _for_a_person():
         cluster = Cluster(load(KafkaSettings, **flags))
         headers = [(name, value.encode()) for name, _, value in pairs]
-        sent = feed_files(cluster, files, problems.report, key=None if key is None else key.encode(), headers=headers)
+        if live:
+            sent = play_files(cluster, files, problems.report, speed=speed, stream_id=key, headers=headers)
+        else:
+            encoded = None if key is None else key.encode()
+            sent = feed_files(cluster, files, problems.report, key=encoded, headers=headers)
     say(Console(), f"Sent {sent:,} message{'s' * (sent != 1)} to {cluster.settings.input_topics[0]}.")
     raise typer.Exit(problems.status)
 

@@ -9,10 +9,11 @@ from typing import Any
 from prometheus_client import generate_latest
 from rich.console import Console
 
+from evsum import Summary
 from evsum.errors import SettingsError
 
 from .broker import BrokerError, Cluster
-from .feed import feed_files
+from .feed import feed_files, play_files
 from .loop import Worker
 from .metrics import Metrics
 from .service import started
@@ -23,11 +24,14 @@ from .tail import describe_dead_letter, say, show_summary, topic_records
 # The newest protocol version at which kafka-python and the embedded broker agree.
 _API_VERSION = "2.3"
 _PATIENCE_SECONDS = 120
+_LIVE_SAMPLE = "dunmere-tv.vtt"
+_LIVE_SPEED = 100
 _HEADLINE_METRICS = (
     "evsum_messages_in_total",
     "evsum_messages_out_total",
     "evsum_dead_letters_total",
-    "evsum_events_total",
+    "evsum_broadcast_spans_total",
+    "evsum_stream_words_total",
     "evsum_processing_seconds_sum",
     "evsum_processing_seconds_count",
 )
@@ -50,9 +54,12 @@ def run_demo(console: Console, *, keep_running: bool, flags: dict[str, Any]) -> 
     with started(worker, partial(summary_handler, settings)) as (handler, url), ThreadPoolExecutor(1) as pool:
         running = pool.submit(worker.run, handler)
         try:
-            sent = feed_files(cluster, sorted(map(str, SAMPLES.iterdir())), lambda line: say(console, line))
-            say(console, f"Sent {sent} messages of invented news to {settings.input_topic}; one is broken on purpose.")
-            _wait_for(sent, worker, running)
+            report = partial(say, console)
+            sent = feed_files(cluster, sorted(str(s) for s in SAMPLES.iterdir() if s.name != _LIVE_SAMPLE), report)
+            report(f"Sent {sent} messages of invented news to {settings.input_topic}; one is broken on purpose.")
+            chunks = play_files(cluster, [str(SAMPLES / _LIVE_SAMPLE)], report, speed=_LIVE_SPEED)
+            report(f"Played the captions of a live programme in {chunks} chunks, at {_LIVE_SPEED} times its speed.")
+            _wait_for(sent + chunks, worker, running)
             _show_results(console, cluster, worker.metrics)
             if keep_running:
                 _show_addresses(console, address, url)
@@ -87,11 +94,13 @@ def _wait_for(count: int, worker: Worker, running: Future[None]) -> None:
 
 def _show_results(console: Console, cluster: Cluster, metrics: Metrics) -> None:
     settings = cluster.settings
+    records = sorted(topic_records(cluster, settings.output_topic, new=False, follow=False), key=lambda r: r.key or b"")
     console.rule(f"Summaries from {settings.output_topic}")
-    for record in sorted(
-        topic_records(cluster, settings.output_topic, new=False, follow=False), key=lambda r: r.key or b""
-    ):
-        show_summary(console, record)
+    provisional = [record for record in records if not Summary.model_validate_json(record.value or b"").final]
+    # One provisional summary shows what they are like.
+    for record in records:
+        if record not in provisional[1:]:
+            show_summary(console, record)
     console.rule(f"Dead letters from {settings.dead_letter_topic}")
     for record in topic_records(cluster, settings.dead_letter_topic, new=False, follow=False):
         say(console, describe_dead_letter(record))
@@ -110,6 +119,7 @@ def _show_addresses(console: Console, address: str, url: str) -> None:
         "In another terminal:",
         f"  export EVSUM_BOOTSTRAP_SERVERS={address} EVSUM_KAFKA_API_VERSION={_API_VERSION}",
         "  evsum-worker feed YOUR_FILE",
+        "  evsum-worker feed --live --speed 10 YOUR_CAPTIONS",
         "  evsum-worker tail",
     ):
         console.out(line, highlight=False)

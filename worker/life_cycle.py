@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -26,6 +26,8 @@ _INDEFINITE = FOREVER.timestamp()
 
 #: An input topic and an entry's owner. Two topics may use one id for different things.
 _Name = tuple[str, str]
+#: Finds the stored entries of some owners, whichever worker has their partitions.
+FindEntries = Callable[[Collection[str]], Mapping[StateKey, bytes]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +46,18 @@ class _Held:
 
 @dataclass(frozen=True, slots=True)
 class _Item:
-    """The version of an item that stands, the partition that brought it, and the Unix time at which it did."""
+    """The version of an item that stands, the partition that brought it, and its record's timestamp in milliseconds."""
 
     version: int
     status: str
     partition: int
-    seen_at: float
+    timestamp: int
     held: _Held | None = None
+
+    @property
+    def rank(self) -> tuple[int, bool, int]:
+        """Orders versions that came through different partitions."""
+        return self.version, self.status == "canceled", self.timestamp
 
     def outranks(self, message: Message) -> bool:
         """Whether `message` is out of date. Of two with the same version the later wins, unless it undoes a kill."""
@@ -68,8 +75,8 @@ _CODEC = Codec(_Item)
 class LifeCycle:
     """Summarizes whole items. Only one that is corrected, retracted or embargoed has an entry."""
 
-    def __init__(self, summarizer: Summarizer, settings: WorkerSettings) -> None:
-        self._summarizer, self._most_held = summarizer, settings.max_held_items
+    def __init__(self, summarizer: Summarizer, settings: WorkerSettings, find_entries: FindEntries) -> None:
+        self._summarizer, self._most_held, self._find_entries = summarizer, settings.max_held_items, find_entries
         self.restore({}, {})
 
     def restore(self, entries: Mapping[StateKey, bytes], limits: Mapping[str, int]) -> None:
@@ -84,10 +91,9 @@ class LifeCycle:
         self._changed = changed
         found = [(key, _CODEC.load(key, stored)) for key, stored in entries.items() if key.owner.startswith(_KIND)]
         # Where versions of one item came through two partitions, the newest is left standing.
-        found.sort(key=lambda pair: (pair[1].version, pair[1].status == "canceled", pair[1].seen_at))
-        for key, item in found:
+        for key, item in sorted(found, key=lambda pair: pair[1].rank):
             self._set((key.partition[0], key.owner), item)
-        self._settled = dict(sorted(self._settled.items(), key=lambda pair: pair[1].seen_at))
+        self._settled = dict(sorted(self._settled.items(), key=lambda pair: pair[1].timestamp))
         self._changed = {key: None for key, item in changed.items() if item is None}
 
     def take(self, messages: Sequence[Message], destination: Destination) -> Result:
@@ -124,7 +130,7 @@ class LifeCycle:
                 counts = update.counts + (counts or Counter())
             if held or (name and (known or message.version > 1 or message.pub_status != "usable")):
                 name = name or (record.topic, owner(_KIND, update.summaries[0].source_id))
-                staged[name] = _Item(message.version, message.pub_status, record.partition, time.time(), held)
+                staged[name] = _Item(message.version, message.pub_status, record.partition, record.timestamp, held)
         if staged:
             self._check_room(staged)
             for name, item in staged.items():
@@ -135,7 +141,7 @@ class LifeCycle:
         """Drop what is held under a Kafka key that has been deleted."""
         for name, held in self._held():
             if held.key == key and name[0] == topic:
-                self._set(name, replace(self._waiting[name], held=None))
+                self._let_go(name)
 
     def changes(self) -> dict[StateKey, bytes | None]:
         """As for `Handler`."""
@@ -152,7 +158,11 @@ class LifeCycle:
     def alarms(self, now: float) -> Iterator[Alarm]:
         """Yield the release of each item whose embargo has lifted, in the order of their times."""
         due = [(name, held) for name, held in self._held() if held.until <= now]
+        overtaken = self._overtaken({name for name, held in due if held.key is None})
         for name, held in sorted(due, key=lambda pair: (pair[1].until, pair[1].offset)):
+            if name in overtaken:
+                self._let_go(name)
+                continue
             partition = name[0], self._waiting[name].partition
             source = Record(*partition, held.offset, held.key, b"\n".join(each.value or b"" for each in held.outputs))
             yield Alarm("embargo_lifted", partition, partial(self._release, name, held), source)
@@ -163,8 +173,17 @@ class LifeCycle:
         metrics.set_held(len(self._waiting) - indefinite, indefinite, max(time.time() - self.due_at, 0))
 
     def _release(self, name: _Name, held: _Held) -> Result:
-        self._set(name, replace(self._waiting[name], held=None))
+        self._let_go(name)
         return Result("summarized", held.outputs, held.labels)
+
+    def _let_go(self, name: _Name) -> None:
+        self._set(name, replace(self._waiting[name], held=None))
+
+    def _overtaken(self, unkeyed: Collection[_Name]) -> set[_Name]:
+        """Those of these items that have a later version at another worker, where a record with no key may go."""
+        found = self._find_entries({name[1] for name in unkeyed}) if unkeyed else {}
+        items = [((key.partition[0], key.owner), _CODEC.load(key, stored)) for key, stored in found.items()]
+        return {name for name, item in items if name in unkeyed and item.rank > self._waiting[name].rank}
 
     def _held(self) -> list[tuple[_Name, _Held]]:
         return [(name, item.held) for name, item in self._waiting.items() if item.held]

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from evsum.message import Message
 from evsum.summary import Summary
 
+from .broker.state_log import VERSION_HEADER
 from .dead_letter import DeadLetterHeaders, SourceHeaders
 from .envelope import HINT_HEADERS
 from .records import TRACE_HEADERS
@@ -57,6 +58,7 @@ def _asyncapi() -> dict[str, Any]:
     messages: dict[str, dict[str, Any]] = {
         "input": {
             "summary": "An item to summarize, as this JSON or in any other format that evsum reads.",
+            "description": "A live chunk must be keyed by its `stream_id`. Key an item's versions by its `id`.",
             "headers": {"type": "object", "properties": hints | _trace_headers()},
             "payload": {"$ref": "./input.schema.json"},
         },
@@ -71,8 +73,17 @@ def _asyncapi() -> dict[str, Any]:
             "headers": {"$ref": "./dead-letter-headers.schema.json"},
             "payload": {"type": "string", "format": "binary"},
         },
+        "state": {
+            "summary": "The workers' own compacted state: open stories, versions, and summaries under embargo.",
+            "contentType": "application/octet-stream",
+            "headers": {
+                "type": "object",
+                "properties": {VERSION_HEADER[0]: {"type": "string", "const": VERSION_HEADER[1].decode()}},
+            },
+            "payload": {"type": "string", "format": "binary"},
+        },
     }
-    topics = {"input": "input_topic", "summary": "output_topic", "deadLetter": "dead_letter_topic"}
+    topics = {"input": "input_topic", "summary": "output_topic", "deadLetter": "dead_letter_topic", "state": "state_topic"}
     defaults = {name: field.default for name, field in KafkaSettings.model_fields.items()}
     return {
         "asyncapi": "3.0.0",

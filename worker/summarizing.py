@@ -8,9 +8,10 @@ from evsum import Summarizer
 from evsum.errors import InputError
 from evsum.read import read_payload
 
+from .broker import Cluster, StateLog
 from .envelope import trace_headers, unwrap
 from .handler import Alarm
-from .life_cycle import LifeCycle
+from .life_cycle import FindEntries, LifeCycle
 from .live import LiveFeeds
 from .metrics import Metrics
 from .records import Destination, Incoming, Outgoing, Result, StateKey, source_headers
@@ -22,10 +23,10 @@ SAMPLES = files(__package__) / "samples"
 class SummaryHandler:
     """Passes chunks to their live feed and whole items through their life cycle, and forwards tombstones."""
 
-    def __init__(self, summarizer: Summarizer, settings: WorkerSettings) -> None:
+    def __init__(self, summarizer: Summarizer, settings: WorkerSettings, find_entries: FindEntries) -> None:
         self._summarizer = summarizer
         self._topic = settings.output_topic
-        self._items = LifeCycle(summarizer, settings)
+        self._items = LifeCycle(summarizer, settings, find_entries)
         self._feeds = LiveFeeds(summarizer, settings)
 
     def handle(self, record: Incoming) -> Result:
@@ -77,4 +78,4 @@ def summary_handler(settings: WorkerSettings, metrics: Metrics) -> SummaryHandle
         model_version=summarizer.model_version, method=summarizer.options.method, delivery=settings.delivery
     )
     metrics.streams.max_labels = settings.max_stream_labels
-    return SummaryHandler(summarizer, settings)
+    return SummaryHandler(summarizer, settings, lambda owners: StateLog(Cluster(settings)).find(owners))

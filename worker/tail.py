@@ -33,9 +33,14 @@ def show_summary(console: Console, record: Incoming) -> None:
         say(console, f"{place(record)}: tombstone for the key {record.key!r}")
         return
     try:
-        show(console, Summary.model_validate_json(record.value))
+        summary = Summary.model_validate_json(record.value)
     except ValidationError:
         say(console, f"{place(record)}: not a summary that this version can read; --json prints it as it is")
+        return
+    if (story := summary.story) and story.stream_id is not None:
+        stage = f"{'final' if summary.final else 'provisional'}, revision {summary.revision}"
+        summary = summary.model_copy(update={"title": f"{story.stream_id}, story {story.index + 1} ({stage})"})
+    show(console, summary)
 
 
 def describe_dead_letter(record: Incoming, *, as_json: bool = False) -> str:

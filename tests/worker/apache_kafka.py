@@ -52,12 +52,12 @@ def free_ports(count):
         return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
-def wait_until(condition, what, seconds=PATIENCE_SECONDS):
+def wait_until(condition, what, seconds=PATIENCE_SECONDS, pause=0.1):
     """Return the condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.1)
+        time.sleep(pause)
     return value
 
 

@@ -1,4 +1,4 @@
-"""The fault suite: load, faults at seeded moments, and a ledger that balances inputs against outcomes.
+"""The fault suite: load, and faults at seeded moments. `ledger` then balances inputs against outcomes.
 
 A feature with inputs of its own passes `run_faults` another `traffic`, and checks the topics afterwards.
 """
@@ -8,74 +8,19 @@ import random
 import signal
 import threading
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass
 
 from kafka import TopicPartition
 
 from .apache_kafka import PATIENCE_SECONDS, wait_until
-from .pipeline import COMPACTED, WORKER, article, header
+from .ledger import LIMIT_BYTES, mixed_traffic
+from .pipeline import COMPACTED, WORKER
 
 SESSION_SECONDS = 3
 DELIVERY_SECONDS = 5
-#: The size limit of the output and dead-letter topics, which some of the traffic is over.
-LIMIT_BYTES = 100_000
 _TRICKLE = 10
 _TRICKLE_SECONDS = 0.25
-
-
-def mixed_traffic(seed):
-    """Yield `send` arguments without end. A key's first word names the outcome that its record must have."""
-    chance = random.Random(seed)
-    kinds = {
-        "summarized": (940, article),
-        "tombstone": (20, lambda _: None),
-        "invalid_json": (36, lambda number: article(number)[:-2]),
-        "invalid_json oversized": (2, lambda number: article(number, "x" * LIMIT_BYTES)[:-2]),
-        "output_too_large": (2, lambda number: article(number, metadata={"padding": "x" * LIMIT_BYTES})),
-    }
-    for number in itertools.count():
-        # Each kind comes first once, so that even the shortest run has all of them.
-        (drawn,) = chance.choices(list(kinds), [weight for weight, _ in kinds.values()])
-        kind = list(kinds)[number] if number < len(kinds) else drawn
-        yield {"key": f"{kind} {number}".encode(), "value": kinds[kind][1](number)}
-
-
-@dataclass
-class Ledger:
-    """How the outcomes of `mixed_traffic` that a reader of committed records sees compare with the input topic."""
-
-    inputs: int
-    lost: int
-    #: Inputs whose outcome was written more than once.
-    repeated: int
-    #: Inputs with the wrong outcome or with copies that differ, and outcomes of no input.
-    wrong: int
-
-
-def balance(pipeline):
-    kafka = pipeline.kafka
-    expected = {(record.partition, record.offset): record.key for record in kafka.scan(pipeline.input)}
-    copies = defaultdict(list)
-    for topic in (pipeline.output, pipeline.dead_letters):
-        for record in kafka.scan(topic):
-            source = int(header(record, "evsum-source-partition")), int(header(record, "evsum-source-offset"))
-            copies[source].append((record.key, _outcome(record), hash(record.value)))
-    wrong = sum(
-        len(set(found)) > 1 or found[0][0] != expected.get(source) or found[0][1] != found[0][0].split()[0].decode()
-        for source, found in copies.items()
-    )
-    repeated = sum(len(found) > 1 for found in copies.values())
-    return Ledger(len(expected), len(expected.keys() - copies.keys()), repeated, wrong)
-
-
-def _outcome(record):
-    if record.value is None:
-        return "tombstone"
-    if record.value.startswith(b'{"schema_version"'):
-        return "summarized" if b'"source_id":"%s"' % record.key.split()[-1] in record.value else "another's summary"
-    return header(record, "evsum-reason")
 
 
 class Load:
@@ -161,14 +106,27 @@ class Scene:
         self._restart(self.kafka.nodes)
 
     def lose_leader(self, _victim):
-        """Kill the leader of a partition of input, output, offsets or transactions, and work on without it."""
-        topics = [self.pipeline.input, self.pipeline.output, "__consumer_offsets", "__transaction_state"]
+        """Kill the leader of a partition of input, output, state, offsets or transactions, and work on without it."""
+        topics = [
+            self.pipeline.input,
+            self.pipeline.output,
+            self.pipeline.state,
+            "__consumer_offsets",
+            "__transaction_state",
+        ]
         leaders = [partition["leader_id"] for partition in self._partitions(topics)]
         self._restart([self.kafka.nodes[self.chance.choice(leaders)]], meanwhile=self._wait_for_work)
 
     def refuse_writes(self, _victim):
+        self._refuse(self.pipeline.output)
+
+    def refuse_state(self, _victim):
+        """The outputs of a batch go out, and its state does not."""
+        self._refuse(self.pipeline.state)
+
+    def _refuse(self, topic):
         errors = self._errors()
-        with self.kafka.denying("WRITE", self.pipeline.output):
+        with self.kafka.denying("WRITE", topic):
             wait_until(lambda: self._errors() > errors + 2, "writes to be refused")
 
     def shrink_size_limit(self, _victim):
@@ -196,13 +154,14 @@ class Scene:
             node.wait_until_up()
         wait_until(lambda: all(len(p["isr_nodes"]) == len(p["replica_nodes"]) for p in self._partitions(None)), "ISRs")
 
-    def drain_and_stop(self):
-        """Wait until all input is committed, and check that every worker then stops cleanly."""
+    def drain_and_stop(self, settled):
+        """Wait until all input is committed and `settled`, and check that every worker then stops cleanly."""
         with self.kafka.consumer() as consumer:
             topic = self.pipeline.input
             partitions = [TopicPartition(topic, number) for number in consumer.partitions_for_topic(topic)]
             total = sum(consumer.end_offsets(partitions).values())
         wait_until(lambda: time.sleep(0.3) or self.pipeline.committed() >= total, "all input to be committed")
+        wait_until(lambda: settled(self.pipeline), "the clock's work to be done")
         for worker in self.workers:
             assert worker.stop() == 0, worker.output
 
@@ -216,18 +175,21 @@ FAULTS = (
     Scene.restart_brokers,
     Scene.lose_leader,
     Scene.refuse_writes,
+    Scene.refuse_state,
     Scene.shrink_size_limit,
 )
 
 
-def run_faults(pipeline, faults, *, messages, seed, traffic=mixed_traffic, command=WORKER, **settings):
+def run_faults(pipeline, faults, *, messages, seed, traffic=mixed_traffic, settled=bool, command=WORKER, **settings):
     """Put two workers through `faults` in a seeded order, under at least `messages` inputs, until all are committed.
+
+    The workers are stopped once `settled(pipeline)` is true as well.
 
     Returns:
         How often each fault was injected, by name.
     """
     chance = random.Random(seed)
-    pipeline.kafka.create_topics(pipeline.input, partitions=4)
+    pipeline.kafka.create_topics(pipeline.input, partitions=4, config={"message.timestamp.type": "LogAppendTime"})
     pipeline.kafka.create_topics(pipeline.output, pipeline.dead_letters, config={"max.message.bytes": str(LIMIT_BYTES)})
     pipeline.kafka.create_topics(pipeline.state, partitions=4, config=COMPACTED)
     scene = Scene(pipeline, chance, command, settings)
@@ -242,7 +204,8 @@ def run_faults(pipeline, faults, *, messages, seed, traffic=mixed_traffic, comma
             surging.start()
             scene.wait_until_working(victim)
             time.sleep(chance.uniform(0, 0.1))
+            print(f"{time.strftime('%X')} {fault.__name__}", flush=True)  # noqa: T201
             fault(scene, victim)
             surging.join()
-    scene.drain_and_stop()
+    scene.drain_and_stop(settled)
     return Counter(fault.__name__ for fault in faults)

@@ -8,6 +8,7 @@ import textwrap
 import urllib.error
 import urllib.request
 import uuid
+from functools import cached_property
 from pathlib import Path
 
 from prometheus_client.parser import text_string_to_metric_families
@@ -53,7 +54,7 @@ class WorkerProcess:
 
     def logs(self, event):
         lines = self.output.split("\n")[:-1]
-        return [entry for line in lines if line.startswith("{") and (entry := json.loads(line))["event"] == event]
+        return [json.loads(line) for line in lines if f'"event": "{event}"' in line]
 
     def wait_until(self, condition, what):
         def check():
@@ -62,12 +63,12 @@ class WorkerProcess:
             assert value or running, f"the worker exited before {what}:\n{self.output}"
             return value
 
-        return wait_until(check, what)
+        return wait_until(check, what, pause=0.2)
 
     def wait_for_log(self, event):
         return self.wait_until(lambda: self.logs(event), f"the log line {event}")[-1]
 
-    @property
+    @cached_property
     def url(self):
         return self.wait_for_log("listening")["url"]
 
@@ -85,7 +86,8 @@ class WorkerProcess:
         return self
 
     def samples(self, name=None):
-        families = text_string_to_metric_families(self.get("/metrics")[1])
+        lines = [line for line in self.get("/metrics")[1].splitlines() if line.startswith(name or "")]
+        families = text_string_to_metric_families("\n".join(lines))
         return [sample for family in families for sample in family.samples if name in (None, sample.name)]
 
     def metric(self, name, **labels):

@@ -8,6 +8,10 @@ import subprocess
 import pytest
 from evsum_worker.summarizing import SAMPLES
 
+from evsum import Summarizer
+from evsum.read import read_payload
+
+from ..broadcast.programmes import bare_words, told
 from .apache_kafka import PATIENCE_SECONDS
 from .pipeline import TEXT, WORKER, article, environment
 
@@ -16,7 +20,10 @@ def test_the_demo_shows_summaries_a_dead_letter_and_metrics():
     done = subprocess.run([*WORKER, "demo"], env=environment(), capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert "River Teal burst its banks" in " ".join(done.stdout.split())
-    assert f'evsum_messages_in_total{{topic="evsum.input"}} {len(list(SAMPLES.iterdir()))}.0' in done.stdout
+    assert "dunmere-tv, story 1 (provisional" in done.stdout
+    assert "dunmere-tv, story 3 (final" in done.stdout
+    sent = sum(map(int, re.findall(r"(?:Sent|programme in) (\d+)", done.stdout)))
+    assert f'evsum_messages_in_total{{topic="evsum.input"}} {sent}.0' in done.stdout
     assert re.findall(r"evsum_dead_letters_total\S+ (\S+)", done.stdout) == ["1.0"]
 
 
@@ -57,6 +64,36 @@ def test_feed_sends_what_it_can_and_names_the_rest(bare_pipeline, kafka, tmp_pat
     records = kafka.read(pipeline.input)
     assert [record.value.strip() for record in records] == [article(1), article(3), TEXT.encode()]
     assert {(record.key, *record.headers) for record in records} == {(b"k", ("evsum-kind", b"article"))}
+
+
+@pytest.mark.kafka
+def test_feed_keys_records_by_their_own_names(pipeline, kafka):
+    lines = [article("a"), article("b", stream_id="tv"), b'{"text": "No id."}', b'{"text": 7}']
+    assert pipeline.command("feed", "-", stdin=b"\n".join(lines).decode()).returncode == 0
+    keys = {record.value: record.key for record in kafka.read(pipeline.input, 4)}
+    assert [keys[line] for line in lines] == [b"a", b"tv", None, None]
+
+
+@pytest.mark.kafka
+def test_feed_plays_timed_files_side_by_side_and_they_give_the_stories_of_the_whole(pipeline, kafka, tmp_path):
+    captions, speech, untimed = SAMPLES / "dunmere-tv.vtt", tmp_path / "radio.json", SAMPLES / "01-flood.json"
+    speech.write_text(json.dumps({"words": bare_words()}))
+
+    done = pipeline.command("feed", "--live", "--speed", 60, captions, untimed, speech)
+
+    assert (done.returncode, done.stderr) == (
+        1,
+        f"evsum: {untimed}: --live plays one recording with times, such as a caption file\n",
+    )
+    records, summarizer = kafka.read(pipeline.input), Summarizer()
+    for path, key in ((captions, b"dunmere-tv"), (speech, b"radio")):
+        played = [record for record in records if record.key == key]
+        start = json.loads(played[0].value)["started_at"]
+        whole = read_payload(path.read_bytes(), {"kind": "broadcast", "started_at": start})
+        assert told(summarizer.summarize_many(r.value for r in played)) == told(summarizer.summarize_many(whole))
+        assert json.loads(played[-1].value)["final"]
+    # Two minutes on air are two seconds here.
+    assert max(record.timestamp for record in records) - min(record.timestamp for record in records) > 1000
 
 
 @pytest.mark.kafka

@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 from .apache_kafka import Kafka
-from .faults import FAULTS, Scene, balance, run_faults
+from .faults import FAULTS, Scene, run_faults
+from .ledger import balance, nothing_waits
 from .pipeline import Pipeline, patched
 
 pytestmark = pytest.mark.kafka
@@ -19,7 +20,7 @@ from evsum_worker.broker import session
 
 def commit_then_write(self, outputs, entries, offsets, transaction):
     self._consumer.commit(offsets)
-    session.send_all(self._producer, outputs)
+    session.send_all(self._producer, [*outputs, *entries])
 
 session.Session._write_then_commit = commit_then_write
 """
@@ -33,11 +34,14 @@ def three_nodes(java, tmp_path_factory):
 
 def survive(cluster, folder, delivery, faults, messages):
     with closing(Pipeline(cluster, folder)) as pipeline:
-        injected = run_faults(pipeline, faults, messages=messages, seed=SEED, delivery=delivery)
+        # The ledger knows where stories end only if none times out.
+        settings = {"delivery": delivery, "stream_timeout_seconds": 3600}
+        injected = run_faults(pipeline, faults, messages=messages, seed=SEED, settled=nothing_waits, **settings)
         ledger = balance(pipeline)
     print(f"\n{delivery}, seed {SEED}: {ledger} after {injected.total()} faults: {dict(injected)}")  # noqa: T201
-    assert ledger.inputs >= messages
-    assert (ledger.lost, ledger.wrong) == (0, 0)
+    assert ledger.kinds.total() >= messages
+    assert (ledger.lost, ledger.wrong, ledger.early) == ({}, {}, 0)
+    assert all(ledger.kinds[kind] for kind in ("live", "embargoed", "killed", "superseded"))
     assert ledger.repeated == 0 or delivery == "at-least-once"
 
 
@@ -51,10 +55,11 @@ def test_each_fault_once(three_nodes, tmp_path, delivery):
 @pytest.mark.timeout(7200)
 @pytest.mark.parametrize("delivery", DELIVERIES)
 def test_many_faults(three_nodes, tmp_path, delivery):
-    faults = FAULTS * 4 + (Scene.kill, Scene.zombie) * 9
+    faults = FAULTS * 2 + (Scene.kill, Scene.zombie) * 12 + (Scene.refuse_writes, Scene.refuse_state) * 4
     survive(three_nodes, tmp_path, delivery, faults, messages=200_000)
 
 
 def test_the_suite_catches_a_worker_that_commits_before_it_writes(bare_pipeline):
     run_faults(bare_pipeline, [Scene.refuse_writes], messages=1000, seed=SEED, command=patched(COMMITS_FIRST))
-    assert balance(bare_pipeline).lost > 0
+    print(ledger := balance(bare_pipeline))  # noqa: T201
+    assert ledger.lost["summarized"] > 0

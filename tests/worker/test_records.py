@@ -33,7 +33,7 @@ def event(**fields):
 
 @pytest.fixture(scope="module")
 def guard():
-    return Guard(SummaryHandler(Summarizer(), WorkerSettings(output_topic="out")), "dead", 100)
+    return Guard(SummaryHandler(Summarizer(), WorkerSettings(output_topic="out"), lambda _: {}), "dead", 100)
 
 
 @pytest.mark.parametrize(

@@ -35,5 +35,5 @@ def test_every_reference_in_the_asyncapi_document_resolves():
 
     document = json.loads((SCHEMAS / "asyncapi.json").read_text(), object_hook=note)
     targets = {f"#/channels/{name}" for name in document["channels"]} | {f"./{p.name}" for p in SCHEMAS.iterdir()}
-    assert len(references) == 6
+    assert len(references) > len(document["channels"])
     assert set(references) <= targets

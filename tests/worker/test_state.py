@@ -127,6 +127,17 @@ def test_a_worker_that_slept_through_a_kill_does_not_lift_the_embargo(pipeline):
     assert set(published(pipeline)) == {("a", 2, "retracted"), ("b", 1, "ok")}
 
 
+def test_an_unkeyed_kill_that_another_worker_takes_still_stops_the_release(pipeline):
+    workers = [pipeline.start() for _ in range(2)]
+    for worker in workers:
+        worker.wait_until(lambda w=worker: len(w.samples("evsum_consumer_lag_messages")) == 1, "it had one partition")
+    pipeline.send({"value": item("a", 2, pub_status="canceled")["value"], "partition": 1})
+    wait_until(lambda: pipeline.committed() == 1, "the kill to be committed")
+    pipeline.send(*({"value": item(name, until=time.time() + 2)["value"], "partition": 0} for name in "ab"))
+    wait_until(lambda: ("b", 1, "ok") in published(pipeline), "the embargo to lift")
+    assert sorted(published(pipeline)) == [("a", 2, "retracted"), ("b", 1, "ok")]
+
+
 def test_state_survives_small_records_added_partitions_and_another_group(bare_pipeline, kafka):
     pipeline = bare_pipeline
     kafka.create_topics(pipeline.input, pipeline.output, pipeline.dead_letters)

@@ -4,6 +4,7 @@ from .bookmark import read_bookmarks, save_bookmarks
 from .clients import BrokerError, Cluster
 from .reader import Reader
 from .session import Session, TransactionalId
+from .state_log import StateLog
 from .topics import prepare_topics
 from .writer import Writer
 
@@ -12,6 +13,7 @@ __all__ = [
     "Cluster",
     "Reader",
     "Session",
+    "StateLog",
     "TransactionalId",
     "Writer",
     "prepare_topics",

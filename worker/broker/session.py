@@ -62,7 +62,7 @@ class Session:
         self.limits = prepare_topics(
             cluster, read=settings.input_topics, write=written, keep_all=set(written) - compacted, compacted=compacted
         )
-        self.state = StateLog(cluster, self.limits[settings.state_topic])
+        self.state = StateLog(cluster)
         self._intake = Intake(cluster.options.get("max_poll_records"))
         session_ms = round(settings.session_timeout_seconds * 1000)
         self._clients = ExitStack()
@@ -162,7 +162,7 @@ class Session:
         # It is by its offsets that a transaction is fenced, so one without input repeats those already reached.
         reached = {(record.topic, record.partition): record.offset + 1 for record in done} or self._positions()
         offsets = {TopicPartition(*partition): OffsetAndMetadata(at, "", -1) for partition, at in reached.items()}
-        entries = self.state.records(changes)
+        entries = self.state.records(changes, self.limits[self._settings.state_topic])
         # On an older broker a transaction would fence nobody, and the order of the writes is all that there is.
         fenced = self._exactly_once or (entries and self._producer.config["api_version"] >= _FENCING_VERSION)
         transaction = self._transactional_producer if fenced else None

@@ -1,7 +1,7 @@
 """State entries as records of the compacted topic, and back."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import closing
 
 from evsum.errors import SettingsError
@@ -28,8 +28,8 @@ class StateLog:
         entries: What `restore` found, for the caller to take away.
     """
 
-    def __init__(self, cluster: Cluster, limit: int) -> None:
-        self._cluster, self._limit = cluster, limit
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
         self._topic, self._group = cluster.settings.state_topic, cluster.settings.group_id
         self._homes: dict[Partition, int] = {}
         #: How many parts each entry has that has more than one.
@@ -43,28 +43,22 @@ class StateLog:
             BrokerError: Kafka failed.
             SettingsError: A record is of a format that this worker does not know.
         """
-        found: dict[tuple[StateKey, int], bytes] = {}
-        # Up to the very end, so that a transaction which is committed but not yet marked so here is waited for.
-        with closing(Reader(self._cluster, uncommitted=True)) as reader:
-            extent = reader.extent(self._topic)
+        extent = self._extent()
         self._homes = {each: each[1] if (self._topic, each[1]) in extent else 0 for each in partitions}
-        wanted = {(self._topic, n): span for n in {0, *self._homes.values()} if (span := extent[self._topic, n])}
-        if wanted:
-            with closing(Reader(self._cluster)) as reader:
-                for records in reader.polls(wanted, grace_seconds=_ABORT_SECONDS):
-                    for record in records:
-                        self._take(record, found)
-                    yield
-        self._parts = {key: part + 1 for key, part in sorted(each for each in found if each[1])}
-        self.entries = {key: value for (key, part), value in found.items() if not part}
-        for key, parts in self._parts.items():
-            self.entries[key] = b"".join(found[key, part] for part in range(parts))
+        wanted = {(self._topic, number): extent[self._topic, number] for number in {0, *self._homes.values()}}
+        yield from self._read(wanted, lambda key: key.partition in self._homes)
 
-    def records(self, changes: Mapping[StateKey, bytes | None]) -> list[Outgoing]:
-        """Return the records that make these changes."""
+    def find(self, owners: Collection[str]) -> dict[StateKey, bytes]:
+        """Read the whole topic for the entries of these owners in any input partition. It raises as `restore` does."""
+        for _ in self._read(self._extent(), lambda key: key.owner in owners):
+            pass
+        return self.entries
+
+    def records(self, changes: Mapping[StateKey, bytes | None], limit: int) -> list[Outgoing]:
+        """Return the records, of at most `limit` bytes, that make these changes."""
         records = []
         for key, value in changes.items():
-            room = self._limit - self._record(key, 2**31, None).size()
+            room = limit - self._record(key, 2**31, None).size()
             parts = [] if value is None else [value[at : at + room] for at in range(0, len(value) or 1, room)]
             records += [self._record(key, number, part) for number, part in enumerate(parts)]
             records += [self._record(key, number, None) for number in range(len(parts), self._parts.pop(key, 1))]
@@ -76,17 +70,35 @@ class StateLog:
         name = json.dumps([self._group, *key.partition, key.owner, part], separators=(",", ":")).encode()
         return Outgoing(self._topic, name, value, [VERSION_HEADER], self._homes[key.partition])
 
-    def _take(self, record: Incoming, found: dict[tuple[StateKey, int], bytes]) -> None:
+    def _extent(self) -> dict[Partition, range]:
+        # Up to the very end, so that a transaction which is committed but not yet marked so here is waited for.
+        with closing(Reader(self._cluster, uncommitted=True)) as reader:
+            return reader.extent(self._topic)
+
+    def _read(self, wanted: Mapping[Partition, range], keep: Callable[[StateKey], bool]) -> Iterator[None]:
+        found: dict[tuple[StateKey, int], bytes] = {}
+        if any(wanted.values()):
+            with closing(Reader(self._cluster)) as reader:
+                for records in reader.polls(wanted, grace_seconds=_ABORT_SECONDS):
+                    for record in records:
+                        self._take(record, keep, found)
+                    yield
+        self._parts = {key: part + 1 for key, part in sorted(each for each in found if each[1])}
+        self.entries = {key: value for (key, part), value in found.items() if not part}
+        for key, parts in self._parts.items():
+            self.entries[key] = b"".join(found.get((key, part), b"") for part in range(parts))
+
+    def _take(
+        self, record: Incoming, keep: Callable[[StateKey], bool], found: dict[tuple[StateKey, int], bytes]
+    ) -> None:
         try:
-            group, topic, number, owner, part = json.loads(record.key or b"")
-            ours = group == self._group and (topic, number) in self._homes
+            group, topic, number, owner, part = json.loads((record.key or b"").decode())
         except (ValueError, TypeError):
             return  # Nothing that a worker wrote.
-        if not ours:
+        if group != self._group or not keep(key := StateKey((topic, number), owner)):
             return
         if record.partition == 0:
-            self._homes[topic, number] = 0
-        key = StateKey((topic, number), owner)
+            self._homes[key.partition] = 0
         if record.value is None:
             found.pop((key, part), None)
         elif VERSION_HEADER in record.headers:

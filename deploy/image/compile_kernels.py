@@ -51,14 +51,15 @@ def compile_for(target: str) -> None:
     """Fill one target's cache. numba reads its settings when it is imported, so this needs a new process."""
     os.environ.update(numba_settings(target, KERNELS / target))
     from evsum import Summarizer
-    from evsum.errors import EvsumError
+    from evsum.errors import SettingsError
 
     summarizer, items = Summarizer(), inputs()
     summarizer.warm_up()
     for options in choices():
-        for item in items:
-            with suppress(EvsumError):  # One sample is broken on purpose, and a choice may need an extra.
-                list(summarizer.summarize_many([item], **options))
+        for batch in (items, *([item] for item in items)):
+            # A choice may need an extra that the image lacks, and one sample is broken on purpose.
+            with suppress(SettingsError):
+                list(summarizer.summarize_many(batch, on_error=lambda _: None, **options))
 
 
 if __name__ == "__main__":

@@ -70,6 +70,12 @@ fuzz: .venv/installed
 bench-readers: .venv/installed
 	$(BIN)/python benchmarks/readers.py $(CORPUS)
 
+# Translation and rewriting with real small models. This installs torch, which takes gigabytes.
+.PHONY: test-generate
+test-generate: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[generate]'
+	$(BIN)/pytest -m long tests/reword tests/worker/test_translation.py
+
 # Needs uv. The lock files hold names and versions only, so they work with any index.
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \

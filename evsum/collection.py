@@ -28,12 +28,12 @@ def current(documents: Sequence[Message]) -> list[Message]:
 def in_main_language(sources: Sequence[Source]) -> tuple[list[Source], list[Notice]]:
     """Keep the documents in the language of most of them, since words of two languages cannot be compared."""
     sources = [source for source in sources if source.text.units.size]
-    languages = Counter(source.text.language for source in sources)
+    languages = Counter(source.worded.language for source in sources)
     if len(languages) < 2:
         return sources, []
     main, count = languages.most_common(1)[0]
-    message = f"documents not in {main} were left out: {len(sources) - count}; set a target language to translate them"
-    return [each for each in sources if each.text.language == main], [Notice(code="mixed_languages", message=message)]
+    message = f"documents not in {main} were left out: {len(sources) - count}; a target language translates them"
+    return [each for each in sources if each.worded.language == main], [Notice(code="mixed_languages", message=message)]
 
 
 def together(sources: Sequence[Source]) -> Text:
@@ -42,11 +42,14 @@ def together(sources: Sequence[Source]) -> Text:
     Raises:
         InputError: Together they are over the limit of words.
     """
-    texts = [source.text for source in sources]
+    texts = [source.worded for source in sources]
     wording = _BETWEEN.join(text.document.text for text in texts)
     tokens = words_of(wording, texts[0].language)
     wanted = [
-        np.arange(text.units.size) if text.speech is None else np.flatnonzero(~text.speech.aside) for text in texts
+        np.flatnonzero(~source.text.speech.aside[: text.units.size])
+        if source.text.speech
+        else np.arange(text.units.size)
+        for source, text in zip(sources, texts, strict=True)
     ]
     of_unit = np.repeat(np.arange(len(texts), dtype=np.int32), [len(own) for own in wanted])
     shift = np.cumsum([0, *(len(text.document.text) + len(_BETWEEN) for text in texts)], dtype=np.int32)[of_unit]

@@ -36,7 +36,7 @@ def compose(analysis: Analysis, selection: Selection, options: Options) -> Field
     fields: Fields = {
         "outcome": "no_content" if not text.units.size else "ok" if len(chosen) == options.sentences else "short",
         "language": text.language,
-        "summary": _for_reading(text, chosen),
+        "summary": join_sentences([for_reading(text, unit) for unit in chosen]),
         "sentences": sentences,
         "events": _events(analysis),
         "key_phrases": _key_phrases(analysis),
@@ -153,20 +153,24 @@ def timing(text: Text, first: int, stop: int) -> tuple[float | None, float | Non
     return None if math.isnan(began) else began, None if math.isnan(ended) else ended
 
 
-def _for_reading(text: Text, chosen: list[int]) -> str:
-    """Join the units on one line, giving a capital and a full stop to those that lack them."""
-    joined, full_stop = "", lexicon(text.language).grammar.full_stop
-    for unit in chosen:
-        own, number, _ = text.origin(unit)
-        words, form = own.unit_line(number), own.units.form.item(number)
-        if form & un.INFERRED or (own.speech and words[:2].islower()):
-            words = words[0].upper() + words[1:]
-        if not form & un.TERMINATED and (
-            form & un.INFERRED or words[-1].isalnum() or unicodedata.category(words[-1])[0] == "M"
-        ):
-            words = words.rstrip(",;: ，、；：،؛") + full_stop
-        joined += words if not joined or joined.rstrip("”’）").endswith(_UNSPACED_ENDS) else " " + words
-    return joined
+def for_reading(text: Text, unit: int) -> str:
+    """Put a unit on one line, with a capital and a full stop where it lacks them."""
+    own, number, _ = text.origin(unit)
+    words, form = own.unit_line(number), own.units.form.item(number)
+    if form & un.INFERRED or (own.speech and words[:2].islower()):
+        words = words[0].upper() + words[1:]
+    if not form & un.TERMINATED and (
+        form & un.INFERRED or words[-1].isalnum() or unicodedata.category(words[-1])[0] == "M"
+    ):
+        words = words.rstrip(",;: ，、；：،؛") + lexicon(own.language).grammar.full_stop
+    return words
+
+
+def join_sentences(sentences: list[str]) -> str:
+    """Join sentences with the spaces that their script wants."""
+    return "".join(
+        [each if each.rstrip("”’）").endswith(_UNSPACED_ENDS) else each + " " for each in sentences]
+    ).rstrip()
 
 
 def _warnings(text: Text, selection: Selection, options: Options) -> list[Fields]:

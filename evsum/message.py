@@ -18,7 +18,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from .dates import latest_moment, moment
 from .limits import MAX_DOCUMENTS
-from .options import Kind, Method, Query, SentenceCount, WordBudget
+from .options import Kind, Language, Method, Query, SentenceCount, WordBudget
 
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
@@ -70,6 +70,7 @@ class MessageOptions(_Input):
     max_words: WordBudget | None = None
     query: Query | None = None
     explain: bool | None = None
+    headline: bool | None = None
 
 
 class Source(_Input):
@@ -118,6 +119,7 @@ class Message(_Input):
         None, description="Makes this message a collection: articles or transcripts to summarize together."
     )
     language: str | None = Field(None, description="A language tag such as en or pt-BR, or a name.")
+    target_language: Language | None = Field(None, description="Translate the summary into this language.")
     published_at: datetime | None = Field(None, description="Any common spelling is read. UTC where it names no zone.")
     version: int = Field(
         1, ge=0, lt=2**63, description="Rises with each correction, and becomes the summary's `revision`."

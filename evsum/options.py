@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from .errors import SettingsError
+from .language import primary_subtag
 from .validation import AnyCase, describe
 
 Method = Annotated[
@@ -31,6 +32,15 @@ Kind = Annotated[Literal["article", "transcript", "broadcast", "collection"], An
 SentenceCount = Annotated[int, Field(ge=1, le=1000)]
 WordBudget = Annotated[int, Field(ge=1)]
 Query = Annotated[str, Field(max_length=2000)]
+
+
+def _language(name: str) -> str:
+    if (code := primary_subtag(name)) is None:
+        raise ValueError("it must name a language, such as de or German")
+    return code
+
+
+Language = Annotated[str, AfterValidator(_language)]
 
 
 class Options(BaseModel):
@@ -59,6 +69,15 @@ class Options(BaseModel):
         30, ge=1, le=3600, description="The air time within which a live story gets its first summary."
     )
     revision_seconds: float = Field(60, ge=1, le=3600, description="The air time between a live story's summaries.")
+    headline: bool = Field(False, description="Add a one-line `headline`, pruned from the main event's sentence.")
+    target_language: Language | None = Field(
+        None, description="Translate the summary into this language. Needs the `generate` extra."
+    )
+    translation_model: str = Field(
+        "Helsinki-NLP/opus-mt-{source}-{target}", description="A name on the Hugging Face hub, or a folder."
+    )
+    rewrite: bool = Field(False, description="Fuse the sentences into an abstract. Needs the `generate` extra.")
+    rewrite_model: str = Field("facebook/bart-large-cnn", description="A name on the Hugging Face hub, or a folder.")
     explain: bool = Field(False, description="Add every unit of the text, with its score, as `units`.")
     models: Path | None = Field(
         None, description="A folder from `evsum train`. Its models replace the shipped ones of the same name."

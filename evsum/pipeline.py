@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 from .analyse.analysis import Analysis, analyse
 from .analyse.models import Models
 from .compose import compose
+from .errors import InputError
 from .message import FOREVER, Message, Notice
 from .options import Options
 from .read import read_payload, to_message
+from .reword.generator import MISSING_EXTRA, installed
 from .score.methods import METHODS
 from .segment.text import Text
-from .select import select
+from .select import Selection, select
 from .summary import Summary
 
 #: Plain text, a payload as Kafka or a file would hold it, a message's fields, or a message.
@@ -35,10 +37,19 @@ class Pipeline:
     stage_seconds: dict[str, float]
 
     def tuned_for(self, message: Message) -> "Pipeline":
-        """Return the pipeline with the message's own options."""
-        if message.options is None:
+        """Return the pipeline with the message's own options.
+
+        Raises:
+            InputError: The message asks for a translation, and the extra for that is not installed.
+        """
+        if message.options is None and message.target_language is None:
             return self
-        options = self.options.replace(**message.options.model_dump(exclude_none=True))
+        changes = message.options.model_dump(exclude_none=True) if message.options else {}
+        if message.target_language:
+            if not installed():
+                raise InputError("missing_extra", MISSING_EXTRA)
+            changes["target_language"] = message.target_language
+        options = self.options.replace(**changes)
         return Pipeline(self.models, options, self.stage_seconds)
 
     def message_id(self, content: bytes) -> str:
@@ -81,7 +92,7 @@ def finish(drafts: Sequence[Draft]) -> list[Summary]:
     clock.append(perf_counter())
     selections = list(map(select, analyses, scores, options))
     clock.append(perf_counter())
-    summaries = list(map(_summary, drafts, list(map(compose, analyses, selections, options))))
+    summaries = list(map(_summary, drafts, list(map(_compose, analyses, selections, options))))
     clock.append(perf_counter())
     for stage, began, ended in zip(STAGES[1:], clock, clock[1:], strict=False):
         drafts[0].pipeline.stage_seconds[stage] += ended - began
@@ -96,6 +107,16 @@ def _analyse(draft: Draft) -> Analysis:
         title = "\n".join(filter(None, [title, *(each.title for each in text.sources.documents)]))
         date = date or max(filter(None, (each.published_at for each in text.sources.documents)), default=None)
     return analyse(text, pipeline.models, pipeline.options, title, date.year if date else None)
+
+
+def _compose(analysis: Analysis, selection: Selection, options: Options) -> dict[str, Any]:
+    fields = compose(analysis, selection, options)
+    fields["summary_language"] = fields["language"]
+    if options.headline or options.rewrite or options.target_language:
+        from .reword.apply import reword  # few need it, so it stays off the start-up path
+
+        reword(fields, analysis, options)
+    return fields
 
 
 def _summary(draft: Draft, fields: dict[str, Any]) -> Summary:

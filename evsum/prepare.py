@@ -61,13 +61,18 @@ def _collection(message: Message, pipeline: Pipeline) -> Draft:
         text = segment(content, language, spoken=spoken, model=pipeline.models.units)
         check_words(words := words + len(text.tokens.start))
         sources.append(Source(names[-1][0], each.title, each.published_at or each.started_at, text))
-    sources, notices = in_main_language(sources)
+    notices: list[Notice] = []
+    if pipeline.options.target_language:
+        from .reword.apply import in_one_language
+
+        sources, notices = in_one_language(sources, pipeline.options)
+    sources, left_out = in_main_language(sources)
     text = together(sources) if sources else segment(Document(""), message.language or pipeline.options.language)
     pipeline.stage_seconds["segment"] += perf_counter() - began
     source_id = message.id or digest("\n".join(name for name, _ in names).encode())
     own = message.__pydantic_serializer__.to_json(message, exclude={"documents", "words", "segments"})
     identity = _identity(pipeline, source_id, b"".join([own, *(content for _, content in names)]), "collection")
-    return Draft(pipeline, text, message, identity, notices)
+    return Draft(pipeline, text, message, identity, notices + left_out)
 
 
 def _identity(pipeline: Pipeline, source_id: str, content: bytes, kind: str) -> dict[str, Any]:

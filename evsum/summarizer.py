@@ -11,6 +11,7 @@ from .message import Message
 from .options import Options
 from .pipeline import BATCH, BATCH_WORDS, STAGES, Draft, Input, Pipeline, finish, to_messages
 from .prepare import prepare
+from .reword.generator import check
 from .summary import Summary
 
 _SAMPLE = "LEEDS (AP) - A storm killed two people. Police arrested a driver.\nThe road is shut. It opens at noon."
@@ -36,6 +37,7 @@ class Summarizer:
 
     def __init__(self, **options: Any) -> None:
         self.options = Options().replace(**options)
+        check(self.options)
         self.stage_seconds = dict.fromkeys(STAGES, 0.0)
         self._pipeline = Pipeline(Models.load(self.options.models), self.options, self.stage_seconds)
 
@@ -120,6 +122,7 @@ class Summarizer:
         if not changes:
             return self._pipeline
         options = self.options.replace(**changes)
+        check(options)
         models = self._pipeline.models if options.models == self.options.models else Models.load(options.models)
         return Pipeline(models, options, self.stage_seconds)
 

@@ -29,6 +29,7 @@ class Sentence(_Output):
     """A sentence or sentence-like unit, in the source's own words."""
 
     text: str
+    translation: str | None = Field(None, description="The sentence in the `summary_language`, where that differs.")
     document_id: str | None = Field(description="In a collection, the `id` of the document that it comes from.")
     index: int = Field(description="Its place among all units of the item, from 0.")
     rank: int = Field(description="1 for the best unit.")
@@ -98,7 +99,10 @@ class Summary(_Output):
     published_at: datetime | None
     method: str
     model_version: str
-    summary: str = Field(description="The sentences, joined for reading.")
+    headline: str | None = Field(None, description="Only with the option `headline`.")
+    summary: str = Field(description="The sentences joined for reading, or their rewrite or translation.")
+    summary_language: str = Field(description="The language of `summary` and `headline`.")
+    generated_by: tuple[str, ...] = Field((), description="The models that rewrote or translated the summary.")
     sentences: list[Sentence] = Field(description="In source order. In a collection, by time and then by cohesion.")
     events: list[Event] | None = Field(description="Most salient first. Null for a language that has no tagger.")
     key_phrases: list[KeyPhrase]

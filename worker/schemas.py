@@ -83,7 +83,12 @@ def _asyncapi() -> dict[str, Any]:
             "payload": {"type": "string", "format": "binary"},
         },
     }
-    topics = {"input": "input_topic", "summary": "output_topic", "deadLetter": "dead_letter_topic", "state": "state_topic"}
+    topics = {
+        "input": "input_topic",
+        "summary": "output_topic",
+        "deadLetter": "dead_letter_topic",
+        "state": "state_topic",
+    }
     defaults = {name: field.default for name, field in KafkaSettings.model_fields.items()}
     return {
         "asyncapi": "3.0.0",

@@ -103,10 +103,10 @@ def _timeline(stories: list[Summary], first: int) -> str:
 
 
 def _article(summary: Summary, number: int) -> Iterator[str]:
-    name = f"Story {summary.story.index + 1}" if summary.story else summary.title or summary.item_id
+    name = f"Story {summary.story.index + 1}" if summary.story else summary.title or summary.headline or summary.item_id
     about = " · ".join([summary.kind, summary.language, summary.method, summary.outcome])
     yield f'<article id="item-{number}"><h1 dir="auto">{_text(name)}</h1><p class="about">{_text(about)}</p>\n'
-    yield f'<p class="summary" dir="auto" lang="{_text(summary.language)}">{_text(summary.summary)}</p>\n<p>'
+    yield f'<p class="summary" dir="auto" lang="{_text(summary.summary_language)}">{_text(summary.summary)}</p>\n<p>'
     for event in summary.events or ():
         yield f'<span class="tag">{_text(event.type)} <small>{event.confidence:.2f}</small></span> '
     for phrase in summary.key_phrases:

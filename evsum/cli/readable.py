@@ -31,6 +31,10 @@ def show(console: Console, summary: Summary) -> None:
     table = Table.grid(padding=(0, 2))
     table.add_column(style="dim", justify="right", no_wrap=True)
     table.add_column(overflow="fold")
+    if summary.headline:
+        table.add_row("headline", Text(printable(summary.headline), "bold"))
+    if summary.generated_by:
+        table.add_row("summary", Text(printable(summary.summary), "bold"))
     chosen = {sentence.index for sentence in summary.sentences}
     for sentence in summary.units or summary.sentences:
         label = timecode(sentence.start) if sentence.start is not None else str(sentence.index + 1)

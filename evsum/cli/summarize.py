@@ -45,14 +45,14 @@ def summarize(
     if not files and sys.stdin.isatty():
         raise typer.BadParameter("name a file, or pipe text in: evsum summarize article.txt")
     names, style = files or ["-"], Style(json, units=bool(options.get("explain")))
+    # A language model uses all cores itself, and each process would load its own.
+    jobs = jobs or (1 if options.keys() & {"rewrite", "target_language"} else cores())
     output = Output(streaming=not all(name != "-" and Path(name).is_file() for name in names))
     with exit_on_error(), ExitStack() as stack:
         stack.callback(output.finish)
         run = Run(Summarizer(**options | ({"explain": True} if html else {})), style, output)
         page = stack.enter_context(page_at(html, names)) if html else None
-        for summary in (
-            run.together(names) if together else run.every(names) if page else run.each(names, jobs or cores())
-        ):
+        for summary in run.together(names) if together else run.every(names) if page else run.each(names, jobs):
             output.write(style.render(summary))
             if page:
                 page.add(summary)

@@ -25,12 +25,22 @@ _BEFORE_MARK = re.compile(r",? (?=[,.](?: |$))")
 
 
 class Source(NamedTuple):
-    """A document of a collection."""
+    """A document of a collection.
+
+    Attributes:
+        translated: A model's name, and its translation of the first units, one for one.
+    """
 
     id: str
     title: str | None
     published_at: datetime | None
     text: "Text"
+    translated: tuple[str, "Text"] | None = None
+
+    @property
+    def worded(self) -> "Text":
+        """The text as it is analysed."""
+        return self.translated[1] if self.translated else self.text
 
 
 class Sources(NamedTuple):

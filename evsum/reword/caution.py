@@ -1,0 +1,33 @@
+"""The English words that limit a claim. Whatever shortens or rewrites a sentence must keep them."""
+
+import re
+from collections import Counter
+
+NEGATION, ATTRIBUTION = "not", "said"
+
+_KINDS = {
+    NEGATION: r"not|no|never|none|nor|neither|nobody|nothing|nowhere|without|cannot|\w+n['’]t"
+    r"|(?:do|does|did|is|was|were|has|have|had|ca|could|would)nt",
+    ATTRIBUTION: r"sa(?:y|ys|id|ying)|t(?:ell|ells|old)|according|report(?:s|ed)|announce[sd]|state[sd] that|wrote",
+    "denied": r"den(?:y|ies|ied|ying|ials?)|refus\w+|reject\w*|disput(?:es|ed)|fail(?:s|ed|ing)? to|unable|acquit\w+"
+    r"|rul(?:e|es|ed|ing) out|call(?:s|ed|ing)? off|cleared|false(?:ly)?|wrong(?:ly|fully)|untrue|hoax|mistaken(?:ly)?",
+    "alleged": r"alleg\w+|accus\w+|suspect\w*|purported(?:ly)?|claim(?:s|ed|ing)?|charged|so-called|supposed(?:ly)?",
+    "reportedly": r"reportedly|unconfirmed|unverified|rumou?r\w*|apparent(?:ly)?|appear(?:s|ed)? to|seem\w*"
+    r"|believe[sd]?|think\w*|thought|fear(?:s|ed)?|presum\w+|suggest\w*|unclear|unknown",
+    "may": r"(?-i:may|MAY)|might|could|would|should|perhaps|maybe|possibl[ey]|potential(?:ly)?|probabl[ey]"
+    r"|(?:un)?likely",
+    "if": r"if|unless|whether|except|provided that",
+    "planned": r"plan(?:s|ned|ning)|expect\w*|propos\w+|threat\w*|attempt\w*|tr(?:ied|ying) to",
+    "about": r"at least|at most|almost|nearly|approximately|roughly|estimated|hardly|barely"
+    r"|(?:about|around|some|up to|more than|fewer than|less than|over)(?= \W?\d)",
+}
+_CAUTION = re.compile(rf"\b(?:{'|'.join(f'(?P<{kind}>{words})' for kind, words in _KINDS.items())})\b", re.IGNORECASE)
+
+
+def cautions(text: str) -> Counter[str]:
+    """Count the negations, hedges and attributions in `text`, by kind.
+
+    >>> dict(cautions("The alleged thief didn't run, police said."))
+    {'alleged': 1, 'not': 1, 'said': 1}
+    """
+    return Counter(found.lastgroup or "" for found in _CAUTION.finditer(text))

@@ -3,12 +3,14 @@
 import math
 import re
 import unicodedata
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
 from .analyse.analysis import Analysis
-from .analyse.mentions import ASSERTED, STATUSES
+from .analyse.mentions import STATUSES, main_events
+from .jit import Floats, Ints, kernel
 from .lexicon import lexicon
 from .options import Options
 from .order import reading_order
@@ -18,8 +20,6 @@ from .select import Selection
 
 #: How many key phrases are published. The rest only guide KP-Centrality.
 PUBLISHED_PHRASES = 10
-#: A mention in this unit counts half as much towards an event's salience as one in the first.
-_HALF_SALIENCE_UNIT = 5
 _UNSPACED_ENDS = tuple("。！？」』")
 _POSSESSIVE, _NAME_SUFFIX = re.compile("['’][sS]$"), re.compile(r"['’]\w+$")
 
@@ -30,8 +30,8 @@ Fields = dict[str, Any]
 def compose(analysis: Analysis, selection: Selection, options: Options) -> Fields:
     """Return the summary's fields from `outcome` to `warnings`."""
     text, chosen = analysis.text, reading_order(analysis, selection.chosen)
-    mentions = _mentions(analysis)
     ranks = {unit: rank for rank, unit in enumerate(selection.chosen, 1)}
+    mentions = _mentions(analysis, None if options.explain else ranks)
     sentences = [_sentence(text, unit, ranks[unit], selection, mentions) for unit in chosen]
     fields: Fields = {
         "outcome": "no_content" if not text.units.size else "ok" if len(chosen) == options.sentences else "short",
@@ -85,54 +85,52 @@ def _sentence(text: Text, unit: int, rank: int, selection: Selection, mentions: 
 _Mentions = dict[int, list[tuple[str, float, int, int]]]
 
 
-def _mentions(analysis: Analysis) -> _Mentions | None:
-    """The type, confidence, trigger and status of each unit's mentions."""
+def _mentions(analysis: Analysis, units: Collection[int] | None) -> _Mentions | None:
+    """The type, confidence, trigger and status of the mentions in each of `units`, or in all."""
     if (found := analysis.mentions) is None:
         return None
     by_unit: _Mentions = {}
-    for unit, token, kind, confidence, status in zip(*(column.tolist() for column in found[1:]), strict=True):
-        by_unit.setdefault(unit, []).append((found.names[kind], confidence, token, status))
+    for row, unit in enumerate(found.unit.tolist()):
+        if units is None or unit in units:
+            name, confidence = found.names[found.type.item(row)], found.confidence.item(row)
+            by_unit.setdefault(unit, []).append((name, confidence, found.token.item(row), found.status.item(row)))
     return by_unit
 
 
 def _events(analysis: Analysis) -> list[Fields] | None:
     if (found := analysis.mentions) is None:
         return None
-    by_type: dict[int, list[tuple[float, float, int]]] = {}
-    for unit, _, kind, confidence, status in zip(*(column.tolist() for column in found[1:]), strict=True):
-        if status == ASSERTED and analysis.original[unit]:
-            salience = confidence / (_HALF_SALIENCE_UNIT + analysis.text.origin(unit)[1])
-            by_type.setdefault(kind, []).append((salience, confidence, unit))
-    events = []
-    for kind, mentions in sorted(by_type.items(), key=lambda item: -sum(mention[0] for mention in item[1])):
-        unit = max(mentions)[2]
-        own, number, _ = analysis.text.origin(unit)
+    text, events = analysis.text, []
+    for kind, count, unit, thousandths in main_events(found, analysis.original, text.places()[1]):
+        own, number, _ = text.origin(unit)
+        evidence = {"text": own.unit_text(number), "index": unit, "start": timing(own, number, number + 1)[0]}
         events.append(
-            {
-                "type": found.names[kind],
-                "confidence": round(max(mention[1] for mention in mentions), 3),
-                "mentions": len(mentions),
-                "evidence": {
-                    "text": own.unit_text(number),
-                    "index": unit,
-                    "start": timing(own, number, number + 1)[0],
-                },
-            }
+            {"type": found.names[kind], "confidence": thousandths / 1000, "mentions": count, "evidence": evidence}
         )
     return events
 
 
 def _key_phrases(analysis: Analysis) -> list[Fields]:
-    first, stop, score = (column[:PUBLISHED_PHRASES].tolist() for column in analysis.phrases)
-    text, ending = analysis.text, _NAME_SUFFIX if lexicon(analysis.text.language).grammar.name_suffixes else _POSSESSIVE
+    text, tokens = analysis.text.document.text, analysis.text.tokens
+    ending = _NAME_SUFFIX if lexicon(analysis.text.language).grammar.name_suffixes else _POSSESSIVE
     return [
-        {"text": _as_phrase(" ".join(_spelling(text, a, b).split()), ending), "score": round(value, 3)}
-        for a, b, value in zip(first, stop, score, strict=True)
+        {"text": phrase if (phrase := text[start:end]).isalpha() else _as_phrase(phrase, ending), "score": score / 1000}
+        for start, end, score in _published(tokens.start, tokens.end, *analysis.phrases).tolist()
     ]
+
+
+@kernel
+def _published(start: Ints, end: Ints, first: Ints, stop: Ints, score: Floats) -> Ints:
+    """Where each published phrase starts and ends in the text, and its score in thousandths."""
+    rows = np.empty((min(len(first), PUBLISHED_PHRASES), 3), np.int32)
+    for row in range(len(rows)):
+        rows[row, 0], rows[row, 1], rows[row, 2] = start[first[row]], end[stop[row] - 1], round(1000 * score[row])
+    return rows
 
 
 def _as_phrase(phrase: str, ending: re.Pattern[str]) -> str:
     """Give "U.S" its last stop, and take a grammatical `ending` off a name."""
+    phrase = " ".join(phrase.split())
     if phrase[-2:-1] == "." and phrase[-1].isalpha():
         return phrase + "."
     return ending.sub("", phrase) if "'" in phrase or "’" in phrase else phrase

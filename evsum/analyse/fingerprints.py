@@ -81,17 +81,21 @@ def no_event_lead(fit: Floats) -> Floats:
 @kernel
 def _s2e(weights: Floats, best_sums: Floats, rows: Ints, word: Ints, first: Ints, stop: Ints) -> Floats:
     fit = np.zeros((len(first), weights.shape[1]), np.float32)
-    last_seen = np.full(len(rows), -1, np.int32)
+    last_seen, known = np.full(len(rows), -1, np.int32), np.empty(len(rows) + 1, np.int32)
     for passage in range(len(first)):
-        total, distinct = fit[passage], 0
+        total, distinct, count = fit[passage], 0, 0
         for token in range(first[passage], stop[passage]):
-            if last_seen[word[token]] != passage:
-                last_seen[word[token]] = passage
-                distinct += 1
-                if rows[word[token]] >= 0:
-                    row = weights[rows[word[token]]]
-                    for kind in range(len(total)):
-                        total[kind] += row[kind]
+            # Listing the rows first needs no branch, and lets them be added four at a time.
+            new, last_seen[word[token]], known[count] = last_seen[word[token]] != passage, passage, rows[word[token]]
+            distinct, count = distinct + new, count + (new & (known[count] >= 0))
+        for at in range(0, count - 3, 4):
+            a, b, c, d = weights[known[at]], weights[known[at + 1]], weights[known[at + 2]], weights[known[at + 3]]
+            for kind in range(len(total)):
+                total[kind] += a[kind] + b[kind] + c[kind] + d[kind]
+        for at in range(count - count % 4, count):
+            a = weights[known[at]]
+            for kind in range(len(total)):
+                total[kind] += a[kind]
         best = best_sums[min(distinct, len(best_sums) - 1)]
         for kind in range(len(total)):
             total[kind] /= best[kind]

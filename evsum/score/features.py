@@ -1,4 +1,7 @@
-"""What the ranker knows about each term and each unit."""
+"""What the ranker knows about each term and each unit.
+
+The loops over tokens multiply by truth values where they might branch, since no processor can predict those branches.
+"""
 
 import numpy as np
 
@@ -9,7 +12,7 @@ from ..analyse.mentions import ASSERTED
 from ..analyse.phrase_candidates import NAME, NOUN
 from ..analyse.ranker import TERM_FEATURES, UNIT_FEATURES, WORDING_SLOTS
 from ..hashing import SEED, intern, mix
-from ..jit import Doubles, Floats, Hashes, Ints, kernel
+from ..jit import Bools, Doubles, Floats, Hashes, Ints, kernel
 from ..segment import characters as ch
 from ..segment import units as un
 
@@ -31,7 +34,7 @@ def term_features(analysis: Analysis, centrality: Doubles, marks: Floats) -> Flo
     """Return a row for each feature and a column for each term."""
     text, terms = analysis.text, analysis.terms
     return _term_features(
-        text.units, text.tokens.flags, text.classes, analysis.roles, terms.of_token, terms.first,
+        text.units, text.tokens.flags, text.classes, analysis.roles, terms.of_token, len(terms.first),
         text.tokens.word, analysis.traits, centrality, marks,
     )  # fmt: skip
 
@@ -91,65 +94,73 @@ def _term_features(
     classes: Ints,
     roles: Ints,
     term: Ints,
-    term_first: Ints,
+    terms: int,
     word: Ints,
     traits: Floats,
     centrality: Doubles,
     marks: Floats,
 ) -> Floats:
-    rows = np.zeros((len(term_first), TERM_FEATURES), np.float32)
-    uses = np.zeros(len(term_first), np.float32)
-    last_unit, last_neighbour = np.full(len(uses), -1, np.int32), np.full((len(uses), 2), -1, np.int32)
     size, count, top = np.float32(len(term)), len(units.first), 1e-9
-    for unit in range(count):
+    uses, first_use, first_unit = np.zeros(terms, np.int32), np.zeros(terms, np.int32), np.zeros(terms, np.int32)
+    for unit in range(count - 1, -1, -1):
         top = max(top, centrality[unit])
-        for token in range(units.first[unit], units.stop[unit]):
-            uses[term[token]] += 1
+        for token in range(units.stop[unit] - 1, units.first[unit] - 1, -1):
+            one = term[token]
+            uses[one], first_use[one], first_unit[one] = uses[one] + 1, token, unit
+    sums = np.zeros((terms, 10), np.float32)
+    # The term's latest unit, its latest token, and the terms that were last before and after it.
+    latest = np.full((terms, 4), -1, np.int32)
     for unit in range(count):
         first, stop = units.first[unit], units.stop[unit]
-        central, early = centrality[unit] / top, 3 / np.float32(3 + unit)
-        topical, quoted = np.float32(0), units.form[unit] & un.CUT_QUOTE > 0
+        central, early, repeats = np.float32(centrality[unit] / top), np.float32(3 / (3 + unit)), 0
         for token in range(first, stop):
-            topical += min(uses[term[token]] - 1, 6) / (stop - first) if not classes[token] & lx.STOP else 0
+            repeats += min(uses[term[token]] - 1, 6) * (classes[token] & lx.STOP == 0)
+        topical, quoted = np.float32(repeats / (stop - first)), units.form[unit] & un.CUT_QUOTE > 0
         for token in range(first, stop):
-            one, row = term[token], rows[term[token]]
-            quoted = flags[token] & ch.OPEN_QUOTE > 0 or (
-                quoted and not (token > first and flags[token] & ch.CLOSE_QUOTE)
-            )
-            row[0] += roles[token] == NAME
-            row[1] += roles[token] == NOUN
-            row[2] += quoted
-            row[3] += topical
-            for side in range(2):
-                neighbour = token + 2 * side - 1
-                if first <= neighbour < stop:
-                    row[4] += last_neighbour[one, side] == term[neighbour]
-                    last_neighbour[one, side] = term[neighbour]
-            row[5] = max(row[5], marks[0, token])
-            row[6] = max(row[6], marks[1, token])
-            if last_unit[one] < 0:
-                row[7], row[8], row[9], row[10] = early, token / size, (token - first) / (stop - first), stop - first
-                row[11] = classes[token] & lx.STOP > 0
-                row[12] = flags[token] & ch.DIGIT > 0
-                trait = traits[word[token]]
-                row[13], row[14], row[15] = trait[vc.IDF], trait[vc.SUMMARY_ODDS], trait[vc.CAPITALISED]
-            if last_unit[one] != unit:
-                last_unit[one] = unit
-                row[16] += early
-                row[17] += central
-                row[18] = max(row[18], central)
-            row[19] = token / size - row[8]
-    features = np.empty((TERM_FEATURES, len(uses)), np.float32)
-    for one in range(len(uses)):
-        row, used = rows[one], max(uses[one], np.float32(1))
+            one, quoted = term[token], _in_quotation(quoted, flags[token], token > first)
+            new, fellows = np.float32(latest[one, 0] != unit), 0
+            if token > first:
+                fellows, latest[one, 2] = fellows + (latest[one, 2] == term[token - 1]), term[token - 1]
+            if token + 1 < stop:
+                fellows, latest[one, 3] = fellows + (latest[one, 3] == term[token + 1]), term[token + 1]
+            latest[one, 0], latest[one, 1] = unit, token
+            sums[one, 0] += np.float32(roles[token] == NAME)
+            sums[one, 1] += np.float32(roles[token] == NOUN)
+            sums[one, 2] += np.float32(quoted)
+            sums[one, 3] += topical
+            sums[one, 4] += np.float32(fellows)
+            sums[one, 5] = max(sums[one, 5], marks[0, token])
+            sums[one, 6] = max(sums[one, 6], marks[1, token])
+            sums[one, 7] += early * new
+            sums[one, 8] += central * new
+            sums[one, 9] = max(sums[one, 9], central)
+    out = np.empty((TERM_FEATURES, terms), np.float32)
+    for one in range(terms):
+        token, unit, used = first_use[one], first_unit[one], np.float32(max(uses[one], 1))
+        length, each = units.stop[unit] - units.first[unit], np.float32(1) / used
+        # A term that is only in furniture has no features of a place.
+        found = np.float32(uses[one] > 0)
         for share in range(5):
-            row[share] /= used
-        row[10], row[16], row[17] = min(row[10], 60), np.sqrt(min(row[16], 25)), np.sqrt(min(row[17], 50))
-        row[20], row[21], row[22] = np.sqrt(min(used, 100)), 1 / used, np.sqrt(used / size)
-        row[23] = 500 / (500 + size)
-        for feature in range(TERM_FEATURES):
-            features[feature, one] = row[feature]
-    return features
+            out[share, one] = sums[one, share] * each
+        out[5, one], out[6, one], out[7, one] = sums[one, 5], sums[one, 6], found * 3 / np.float32(3 + unit)
+        out[8, one], out[9, one] = token / size, found * np.float32(token - units.first[unit]) / np.float32(length)
+        out[10, one], out[11, one] = found * min(length, 60), found * (classes[token] & lx.STOP > 0)
+        out[12, one], out[13, one] = found * (flags[token] & ch.DIGIT > 0), found * traits[word[token], vc.IDF]
+        out[14, one] = found * traits[word[token], vc.SUMMARY_ODDS]
+        out[15, one] = found * traits[word[token], vc.CAPITALISED]
+        out[16, one], out[17, one], out[18, one] = min(sums[one, 7], 25), min(sums[one, 8], 50), sums[one, 9]
+        out[19, one], out[20, one], out[21, one] = found * (latest[one, 1] - token) / size, min(used, 100), each
+        out[22, one], out[23, one] = used / size, 500 / (500 + size)
+    for feature in (16, 17, 20, 22):
+        for one in range(terms):
+            out[feature, one] = np.sqrt(out[feature, one])
+    return out
+
+
+@kernel
+def _in_quotation(before: bool, flag: int, inside: bool) -> bool:
+    """Whether a token is quoted, given whether the one `before` it was, and whether it is `inside` its unit."""
+    return (flag & ch.OPEN_QUOTE > 0) | (before & (not inside & (flag & ch.CLOSE_QUOTE > 0)))
 
 
 @kernel
@@ -168,63 +179,59 @@ def _unit_features(
     count, top = len(units.first), 1e-9
     features = np.zeros((UNIT_FEATURES, count), np.float32)
     first_unit, last_unit = np.full(chances.shape[1], -1, np.int32), np.full(chances.shape[1], -1, np.int32)
-    row, pair_uses, uses = np.empty(UNIT_FEATURES, np.float32), _pair_uses(term), np.zeros(len(first_unit), np.int32)
+    uses, recurs = np.zeros(len(first_unit), np.int32), _recurring_pairs(term)
     for one in term:
         uses[one] += 1
     for unit in range(count):
         top = max(top, centrality[unit])
     for unit in range(count):
-        first, stop = units.first[unit], units.stop[unit]
-        row[:] = 0
-        quoted = units.form[unit] & un.CUT_QUOTE > 0
+        first, stop, quoted = units.first[unit], units.stop[unit], units.form[unit] & un.CUT_QUOTE > 0
+        likely = told = paired = fresh = of_lead = odds = rarity = phrase = event = best = echoed = np.float32(0)
+        contents = news = carried = names = nouns = digits = in_quotes = pronouns = clauses = 0
+        foretold = full_echoes = echoes = any_class = any_flag = 0
+        before, content_before = np.float32(0), False
         for token in range(first, stop):
-            one, flag, kinds = term[token], flags[token], classes[token]
-            quoted = flag & ch.OPEN_QUOTE > 0 or (quoted and not (token > first and flag & ch.CLOSE_QUOTE))
-            chance = chances[0 if last_unit[one] != unit else 1, one]
-            content = not kinds & lx.STOP
-            row[0] += chance
-            row[1] += chance * content
-            row[2] += chance * chances[0, term[token - 1]] if token > first else 0
-            row[3] += chance * content * (first_unit[one] < 0)
-            row[4] += chance * content * (first_unit[one] == 0 and unit > 0)
-            row[5] += content
-            row[6] += content and first_unit[one] < 0
-            row[7] += content and last_unit[one] == unit - 1 and unit > 0
-            row[8] += traits[word[token], vc.SUMMARY_ODDS] * content
-            row[9] += traits[word[token], vc.IDF]
-            row[10] += roles[token] == NAME
-            row[11] += roles[token] == NOUN
-            row[12] += flag & ch.DIGIT > 0
-            row[13] += quoted
-            row[14] += kinds & lx.PRONOUN > 0
-            row[15] += token > first and flag & (ch.COMMA | ch.DASH) > 0
-            row[16] += marks[0, token]
-            row[17] = max(row[17], marks[1, token])
-            row[18] = max(row[18], kinds & lx.SPEECH_VERB > 0)
-            row[19] = max(row[19], kinds & lx.DATE > 0)
-            row[20] = max(row[20], token > first and flag & ch.COLON > 0)
-            row[21] = max(row[21], token > first and flag & ch.OPEN_BRACKET > 0)
-            row[22] = max(row[22], chance * content)
-            row[44] += content * (first_unit[one] < 0) * min(uses[one] - 1, 4)
-            if token > first and pair_uses[token] > 1:
-                contents = content + (not classes[token - 1] & lx.STOP)
-                row[45] += contents == 2
-                row[46] += contents > 0
-                row[47] += chance * chances[0, term[token - 1]] * (contents > 0)
-            first_unit[one], last_unit[one] = unit if first_unit[one] < 0 else first_unit[one], unit
+            one, flag, kinds, inside = term[token], flags[token], classes[token], token > first
+            quoted, content, new = _in_quotation(quoted, flag, inside), kinds & lx.STOP == 0, first_unit[one] < 0
+            chance = chances[np.int64(last_unit[one] == unit), one]
+            telling, echo = chance * np.float32(content), inside & recurs[token] & (content | content_before)
+            likely, told, paired, best = likely + chance, told + telling, paired + chance * before, max(best, telling)
+            fresh, of_lead = fresh + telling * np.float32(new), of_lead + telling * np.float32(first_unit[one] == 0)
+            contents, news = contents + content, news + (content & new)
+            carried += content & (last_unit[one] == unit - 1)
+            odds += traits[word[token], vc.SUMMARY_ODDS] * np.float32(content)
+            rarity += traits[word[token], vc.IDF]
+            names, nouns = names + (roles[token] == NAME), nouns + (roles[token] == NOUN)
+            digits, in_quotes = digits + (flag & ch.DIGIT > 0), in_quotes + quoted
+            pronouns, clauses = (
+                pronouns + (kinds & lx.PRONOUN > 0),
+                clauses + (flag * inside & (ch.COMMA | ch.DASH) > 0),
+            )
+            phrase, event = phrase + marks[0, token], max(event, marks[1, token])
+            any_class, any_flag = any_class | kinds, any_flag | flag * inside
+            foretold += (content & new) * min(uses[one] - 1, 4)
+            full_echoes, echoes = full_echoes + (echo & content & content_before), echoes + echo
+            echoed += chance * before * np.float32(echo)
+            first_unit[one], last_unit[one] = first_unit[one] + new * (unit + 1), unit
+            before, content_before = chances[0, one], content
+        row, each = features[:, unit], 1 / (stop - first)
+        row[0], row[1], row[2], row[3], row[4] = likely, told, paired, fresh, of_lead * (unit > 0)
+        row[5], row[6], row[7], row[8], row[9] = contents, news, carried * (unit > 0), odds, rarity
+        row[10], row[11], row[12], row[13], row[14], row[15] = names, nouns, digits, in_quotes, pronouns, clauses
+        row[16], row[44], row[45], row[46], row[47] = phrase, foretold, full_echoes, echoes, echoed
         for share in range(17):
-            row[share] /= stop - first
-        row[23], row[24] = np.sqrt(min(stop - first, 80)), 1 / (stop - first)
+            row[share] *= each
+        for share in range(44, 48):
+            row[share] *= each
+        row[17], row[18], row[19] = event, any_class & lx.SPEECH_VERB > 0, any_class & lx.DATE > 0
+        row[20], row[21], row[22] = any_flag & ch.COLON > 0, any_flag & ch.OPEN_BRACKET > 0, best
+        row[23], row[24] = np.sqrt(min(stop - first, 80)), each
         row[25], row[26], row[27], row[28] = unit == 0, 3 / (3 + unit), first / len(term), 200 / (200 + first)
         row[29], row[30] = centrality[unit] / top, 500 / (500 + len(term))
         row[31], row[32] = classes[first] & lx.PRONOUN > 0, classes[first] & lx.CONNECTIVE > 0
         row[33], row[34] = roles[first] == NAME, classes[first] & lx.DETERMINER > 0
         row[35], row[36] = flags[stop] & ch.QUESTION > 0, units.form[unit] & un.CUT_QUOTE > 0
-        for share in range(44, 48):
-            row[share] /= stop - first
-        row[48] = units.form[unit] & un.TERMINATED > 0 or units.form[unit] & un.INFERRED > 0
-        for feature in range(WORDING):
-            features[feature, unit] = row[feature]
+        row[48] = units.form[unit] & (un.TERMINATED | un.INFERRED) > 0
     mean_chance, mean_quoted = features[1].mean(), features[13].mean()
     for unit in range(count):
         before, after = max(unit - 1, 0), min(unit + 1, count - 1)
@@ -235,15 +242,13 @@ def _unit_features(
 
 
 @kernel
-def _pair_uses(term: Ints) -> Ints:
-    """For each token, how often the text has its term after the term before it."""
+def _recurring_pairs(term: Ints) -> Bools:
+    """For each token, whether the text has its term after the term before it somewhere else too."""
     pairs = np.zeros(len(term), np.int64)
     for token in range(1, len(term)):
-        pairs[token] = mix(mix(SEED, term[token - 1]), term[token])
+        pairs[token] = mix(SEED, np.int64(term[token - 1]) << 32 | term[token])
     pair, first = intern(pairs)
-    uses = np.zeros(len(first), np.int32)
-    for one in pair:
-        uses[one] += 1
+    recurs = np.empty(len(term), np.bool_)
     for token in range(len(term)):
-        pair[token] = uses[pair[token]]
-    return pair
+        recurs[token] = recurs[first[pair[token]]] = first[pair[token]] != token
+    return recurs

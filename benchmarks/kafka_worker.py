@@ -25,8 +25,8 @@ from evsum.corpora import Article, read_rows
 from tests.worker.apache_kafka import PATIENCE_SECONDS, Kafka
 from tests.worker.pipeline import WORKER, Pipeline, article, patched
 
-BACKLOG, NAIVE_BACKLOG = 12_000, 300
-LATENCY_SECONDS, SETTLING_SECONDS = 8, 2
+BACKLOG, NAIVE_BACKLOG = 10_000, 200
+LATENCY_SECONDS, SETTLING_SECONDS = 5, 1
 PARTITIONS = 6
 #: The p99 may exceed the copy loop's by the library's time for this many articles.
 ALLOWED_ARTICLES = 50
@@ -39,6 +39,7 @@ COPY_LOOP = patched("""
         return Result("summarized", [Outgoing(self._topic, record.key, record.value, [])])
 
     SummaryHandler.handle = copy
+    del SummaryHandler.prepare
 """)
 
 # kafka-python with its defaults around sumy's LexRank, as a first attempt would be. It reports on itself.
@@ -87,7 +88,7 @@ def library_cost(summarizer: Summarizer, values: list[bytes]) -> Cost:
 
 
 def worker_cost(kafka: Kafka, folder: Path, values: list[bytes], command: tuple[str, ...], delivery: str) -> Cost:
-    """A worker on a backlog, from its first commit to its last, by its own metrics."""
+    """A worker on a backlog, from its first commit until just before its last, by its own metrics."""
     with fresh_pipeline(kafka, folder) as (pipeline, producer):
         preload(pipeline, producer, values, BACKLOG)
         worker = pipeline.start(command, delivery=delivery)
@@ -99,7 +100,8 @@ def worker_cost(kafka: Kafka, folder: Path, values: list[bytes], command: tuple[
             samples = worker.samples()
             reading = [sum(sample.value for sample in samples if sample.name == name) for name in names]
             readings += [reading] if reading[0] else []
-    count, cpu, wall = (last - first for first, last in zip(readings[0], readings[-1], strict=True))
+    # The last reading may include idle time.
+    count, cpu, wall = (last - first for first, last in zip(readings[0], readings[-2], strict=True))
     return cpu / count, wall / count
 
 
@@ -153,16 +155,16 @@ def main() -> None:
 
     # The broker has its full compiler here, as it would in production.
     with tempfile.TemporaryDirectory() as name, Kafka(folder := Path(name), jvm=()) as kafka:
-        worker_cost(kafka, folder, values, COPY_LOOP, "exactly-once")  # Warms the broker.
+        exactly_once = worker_cost(kafka, folder, values, WORKER, "exactly-once")  # This also warms the broker.
         costs = medians(
             {
                 "library": lambda: library_cost(summarizer, values),
                 "worker": lambda: worker_cost(kafka, folder, values, WORKER, "at-least-once"),
-                "worker, exactly once": lambda: worker_cost(kafka, folder, values, WORKER, "exactly-once"),
                 "naive worker": lambda: naive_cost(kafka, folder, values),
             },
             arguments.repeats,
         )
+        costs["exactly-once, 1 run"] = list(exactly_once)
         library, naive = costs["library"], costs["naive worker"]
         rows = {
             name: {
@@ -188,7 +190,9 @@ def main() -> None:
         rows = {name: {"p50 ms": p50, "p99 ms": p99} for name, (p50, p99) in times.items()}
         show(f"Latency from produce to consume at {rate:,.0f} messages a second", rows)
         allowed = times["copy loop"][1] + 1000 * ALLOWED_ARTICLES * library[0]
-        print(f"The copy loop's p99 and the library's time for {ALLOWED_ARTICLES} articles: {allowed:.2f} ms")
+        print(
+            f"The worker's p99 may be the copy loop's plus the library's time for {ALLOWED_ARTICLES} articles: {allowed:.2f} ms"
+        )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Deciding who is to blame when a record fails: the message, which is dead-lettered, or the worker, which stops."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
 
@@ -9,7 +10,7 @@ import structlog
 from evsum.errors import EvsumError, InputError, SettingsError
 
 from .dead_letter import dead_letter
-from .handler import Alarm, Handler
+from .handler import Alarm, Batching, Handler
 from .records import Incoming, Outgoing, Result
 
 log = structlog.get_logger(__name__)
@@ -26,9 +27,16 @@ class Guard:
 
     def __init__(self, handler: Handler, dead_letter_topic: str, max_internal_errors: int) -> None:
         self._handler = handler
+        self._batching = handler if isinstance(handler, Batching) else None
         self._topic = dead_letter_topic
         self._max_internal_errors = max_internal_errors
         self._internal_errors = 0
+
+    def prepare(self, records: Sequence[Incoming]) -> None:
+        """Let the handler work ahead. If that fails, `result` meets the fault again at the record that causes it."""
+        if self._batching and len(records) > 1:
+            with suppress(Exception):
+                self._batching.prepare(records)
 
     def result(self, record: Incoming, limits: Mapping[str, int], alarm: Alarm | None = None) -> Result:
         """Handle a record, or run the alarm that it stands for, and make the record a dead letter if that fails.

@@ -14,9 +14,9 @@ They should come out the same, so `handle` must not put the time of day in them.
 `Alarm`, whose outputs are stored before they are published.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from .metrics import Metrics
 from .records import Incoming, Partition, Result, StateKey
@@ -78,3 +78,11 @@ class Handler(Protocol):
 
     def report(self, metrics: Metrics) -> None:
         """Update the gauges, and the time by stage. It is called twice a second."""
+
+
+@runtime_checkable
+class Batching(Protocol):
+    """A handler whose work is faster on several records at once."""
+
+    def prepare(self, records: Sequence[Incoming]) -> None:
+        """Work ahead on the next few records for `handle`, without touching the state. It may fail harmlessly."""

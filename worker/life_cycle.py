@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from evsum import Message, Summarizer
+from evsum import Message, Update
 from evsum.errors import InputError
 from evsum.message import FOREVER
 
@@ -75,8 +75,10 @@ _CODEC = Codec(_Item)
 class LifeCycle:
     """Summarizes whole items. Only one that is corrected, retracted or embargoed has an entry."""
 
-    def __init__(self, summarizer: Summarizer, settings: WorkerSettings, find_entries: FindEntries) -> None:
-        self._summarizer, self._most_held, self._find_entries = summarizer, settings.max_held_items, find_entries
+    def __init__(
+        self, process: Callable[[Message], Update], settings: WorkerSettings, find_entries: FindEntries
+    ) -> None:
+        self._process, self._most_held, self._find_entries = process, settings.max_held_items, find_entries
         self.restore({}, {})
 
     def restore(self, entries: Mapping[StateKey, bytes], limits: Mapping[str, int]) -> None:
@@ -116,7 +118,7 @@ class LifeCycle:
             if known and known.outranks(message):
                 outcome = "held" if outcome == "held" else "superseded"
                 continue
-            update = self._summarizer.process(message)
+            update = self._process(message)
             made = [destination.output(summary) for summary in update.summaries]
             described = [SummaryLabels.of(summary) for summary in update.summaries]
             held = None

@@ -54,6 +54,8 @@ class _NoRepeats(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         if not record.name.startswith("kafka"):
             return True
+        if record.name == "kafka.net.selector" and "blocking the event loop" in str(record.msg):
+            return False  # Advice to kafka-python's own authors, set off by any busy machine.
         # One statement reports many kinds of error, and a new kind may be the one that names the cause.
         statement = (record.pathname, record.lineno, *map(type, record.args or ()))
         now = time.monotonic()

@@ -24,6 +24,8 @@ log = structlog.get_logger(__name__)
 
 # A batch ends after this long however much was polled, so that rebalances and SIGTERM are answered soon.
 _BATCH_SECONDS = 1
+# This many records are prepared together, as long as each takes so little that the batch still ends in time.
+_GROUP, _QUICK_SECONDS = 32, 0.02
 _GAUGE_SECONDS = 0.5
 _FIRST_PAUSE_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 5
@@ -42,6 +44,7 @@ class Worker:
         self._cluster = Cluster(settings)
         self._transactional_id = TransactionalId(f"{settings.group_id}-{uuid.uuid4()}")
         self._stopping = False
+        self._group_size = 1
         self._pause_seconds = _FIRST_PAUSE_SECONDS
         self._stage_seconds = {"commit": 0.0, "restore": 0.0}
 
@@ -123,12 +126,17 @@ class Worker:
         self.health.beat()
         now = time.perf_counter()
         deadline = now + _BATCH_SECONDS
-        for record in records:
-            results.append(guard.result(record, session.limits))
-            began, now = now, time.perf_counter()
-            seconds.append(now - began)
-            if now >= deadline:
-                break
+        while len(results) < len(records) and now < deadline:
+            group = records[len(results) : len(results) + self._group_size]
+            guard.prepare(group)
+            shared, now = (time.perf_counter() - now) / len(group), time.perf_counter()
+            for record in group:
+                results.append(guard.result(record, session.limits))
+                began, now = now, time.perf_counter()
+                seconds.append(now - began + shared)
+                if now >= deadline and shared < seconds[-1] / 2:  # Work done ahead is not thrown away.
+                    break
+            self._group_size = _GROUP if seconds[-1] < _QUICK_SECONDS else 1
         done, left_over = records[: len(results)], records[len(results) :]
         outputs = [output for result in results for output in result.outputs]
         self._commit(session, done, outputs, handler.changes(), left_over)

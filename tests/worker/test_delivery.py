@@ -14,19 +14,23 @@ pytestmark = pytest.mark.kafka
 
 PLANT = """
 import time
-from evsum import Summarizer
+from evsum import summarizer
+from evsum_worker.summarizing import SummaryHandler
 
-process = Summarizer.process
+prepare, handle = summarizer.prepare, SummaryHandler.handle
 
-def planted(self, message):
+def buggy(message, *rest):
     if message.id == "breaks-all":
-        Summarizer.process = None
+        summarizer.prepare = None
     if message.id in ("breaks-all", "hits-a-bug"):
         raise KeyError(message.text)
-    time.sleep({"slow": 0.25, "stuck": 3600}.get(message.id, 0))
-    return process(self, message)
+    return prepare(message, *rest)
 
-Summarizer.process = planted
+def planted(self, record):
+    time.sleep(0.25 if b'"slow"' in record.value else 3600 if b'"stuck"' in record.value else 0)
+    return handle(self, record)
+
+summarizer.prepare, SummaryHandler.handle = buggy, planted
 """
 PLANTED = patched(PLANT)
 
@@ -36,16 +40,16 @@ def in_order(*values):
 
 
 def test_a_bug_costs_its_own_message_but_one_that_fails_all_stops_the_worker(pipeline, kafka):
-    pipeline.send(*in_order(article("hits-a-bug"), article("good")))
+    pipeline.send(*in_order(article("first"), article("hits-a-bug"), article("good")))
     worker = pipeline.start(PLANTED)
-    worker.wait_for_messages(2)
+    worker.wait_for_messages(3)
     assert worker.wait_for_log("internal_error")["exception"] == "KeyError"
 
     pipeline.send(*in_order(article("breaks-all"), *map(article, range(50))))
     assert worker.exit_status() == 1
     assert worker.wait_for_log("cannot_run")["code"] == "broken"
     assert [header(letter, "evsum-reason") for letter in kafka.read(pipeline.dead_letters)] == ["internal_error"]
-    assert pipeline.committed() == 2
+    assert pipeline.committed() == 3
     assert "depot" not in worker.output
 
 

@@ -1,5 +1,6 @@
 """Live feeds and the life cycle of items, without a broker: the handler, and a dictionary for its state topic."""
 
+import gzip
 import itertools
 import json
 import math
@@ -50,6 +51,7 @@ class Rig:
         now = int(time.time() * 1000)
         fields = {"key": None, "value": None, "timestamp": now}
         batch = [Record(topic, partition, next(self._offsets), **fields | record) for record in records]
+        self._guard.prepare(batch)
         results = self._commit([self._guard.result(record, LIMITS) for record in batch])
         return [result.reason or result.outcome for result in results]
 
@@ -259,6 +261,14 @@ def test_a_kill_without_a_key_reaches_an_item_held_in_another_partition(summariz
     other.send({"value": version(2, None, "canceled")["value"]}, partition=1)
     rig.wait(2 * HOUR)
     assert [summary["item_id"] for summary in rig.summaries() if summary["summary"]] == ["b"]
+
+
+def test_a_record_has_the_same_outputs_alone_and_in_a_batch(summarizer):
+    values = [article("a"), b"{", article("b", TEXT * 900), gzip.compress(article("c")), b"[%s, 7]" % article("d")]
+    records = [*({"value": value} for value in values), version(3, LATER), version(2), version(None, None, "withheld")]
+    together, alone = Rig(summarizer), Rig(summarizer)
+    assert together.send(*records) == [outcome for record in records for outcome in alone.send(record)]
+    assert together.outputs == alone.outputs
 
 
 def test_two_topics_may_use_one_id(summarizer):

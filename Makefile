@@ -35,6 +35,15 @@ bench: .venv/installed
 	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench]'
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/library.py $(CORPUS)
 
+# The tables of docs/methods.md.
+.PHONY: bench-methods bench-discourse
+bench-discourse: .venv/installed
+	$(BIN)/python benchmarks/discourse.py $(DATA)/discourse/*.jsonl.gz
+
+bench-methods: .venv/installed
+	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench]'
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.methods --repeats 3 $(CORPUS)
+
 # The long suites of the worker. Each starts Apache Kafka; see docs/delivery.md.
 .PHONY: faults memory live-day bench-worker
 faults: .venv/installed

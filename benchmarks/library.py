@@ -47,21 +47,26 @@ SIZES = {100: 100, 10_000: 3, 100_000: 1}
 WARM_UP_ARTICLES = 5
 
 
+def system(summarize: Callable[[str], str]) -> System:
+    """Make a peer give JSON."""
+    return lambda texts: [json.dumps({"summary": summarize(text)}).encode() for text in texts]
+
+
+def sumy(kind: type, tokenizer: Tokenizer) -> System:
+    """Set up one of sumy's summarizers, with its stemmer and stop words."""
+    choose = kind(Stemmer("english"))
+    choose.stop_words = get_stop_words("english")
+    return system(
+        lambda text: " ".join(map(str, choose(PlaintextParser.from_string(text, tokenizer).document, SENTENCES)))
+    )
+
+
 def peers(tokenizer: Tokenizer) -> dict[str, System]:
     """Set up each peer once, as a service would."""
-    lexrank = LexRankSummarizer(Stemmer("english"))
-    lexrank.stop_words = get_stop_words("english")
-
-    def sumy(text: str) -> str:
-        return " ".join(map(str, lexrank(PlaintextParser.from_string(text, tokenizer).document, SENTENCES)))
-
-    def system(summarize: Callable[[str], str]) -> System:
-        return lambda texts: [json.dumps({"summary": summarize(text)}).encode() for text in texts]
-
     return {
         "lede": system(lambda text: lede.summarize(text, max_length=LEDE_CHARACTERS).summary),
         "summa": system(partial(summa.summarize, words=SUMMA_WORDS)),
-        "sumy": system(sumy),
+        "sumy": sumy(LexRankSummarizer, tokenizer),
     }
 
 
@@ -94,22 +99,29 @@ def show(title: str, rows: dict[str, dict[str, float]]) -> None:
         print(f"{name:20}" + "".join(f"{figure:12,.2f}" for figure in figures.values()), flush=True)
 
 
+def quality(outputs: list[bytes], articles: list[Article], tokenizer: Tokenizer) -> dict[str, float]:
+    """Return a system's mean ROUGE and summary length."""
+    # One splitter cuts every system's summary into the lines that ROUGE-Lsum needs.
+    summaries = [" ".join(json.loads(output)["summary"].split()) for output in outputs]
+    scores = [
+        rouge("\n".join(tokenizer.to_sentences(summary)), article.references, ENGLISH)
+        for summary, article in zip(summaries, articles, strict=True)
+    ]
+    return {
+        **{measure: 100 * statistics.fmean(score[measure].f1 for score in scores) for measure in SHOWN},
+        "words": statistics.fmean(len(summary.split()) for summary in summaries),
+    }
+
+
 def on_articles(systems: dict[str, System], articles: list[Article], tokenizer: Tokenizer, repeats: int) -> None:
     """Speed and quality on the corpus as it is."""
     costs, outputs = race(systems, [article.text for article in articles], repeats)
     rows = {}
     for name, cost in costs.items():
-        # One splitter cuts every system's summary into the lines that ROUGE-Lsum needs.
-        summaries = [" ".join(json.loads(output)["summary"].split()) for output in outputs[name]]
-        scores = [
-            rouge("\n".join(tokenizer.to_sentences(summary)), article.references, ENGLISH)
-            for summary, article in zip(summaries, articles, strict=True)
-        ]
         rows[name] = {
             "CPU ms": cost,
             **{f"x {peer}": costs[peer] / cost for peer in ("lede", "summa", "sumy")},
-            **{measure: 100 * statistics.fmean(score[measure].f1 for score in scores) for measure in SHOWN},
-            "words": statistics.fmean(len(summary.split()) for summary in summaries),
+            **quality(outputs[name], articles, tokenizer),
         }
     show(f"{len(articles):,} articles; x is how many times as fast as that peer; {DEFAULT} is the default", rows)
 
@@ -170,9 +182,9 @@ def on_commands(article: Article, repeats: int) -> None:
     show("The command, from start to exit, on one article", rows)
 
 
-def main() -> None:
-    """Run the three parts."""
-    parser = argparse.ArgumentParser(description=__doc__)
+def read_arguments(description: str) -> tuple[list[Article], Tokenizer, int]:
+    """Return the articles that the command line names, sumy's tokenizer, and the number of repeats."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("corpus", type=Path, help="JSON Lines of English articles, with `text` and `references`")
     parser.add_argument("--rows", type=int, help="use only the first ROWS articles")
     parser.add_argument("--repeats", type=int, default=5)
@@ -186,14 +198,19 @@ def main() -> None:
         sys.exit(str(error))
     if not articles:
         sys.exit(f"{arguments.corpus} has no article with references")
+    return articles, tokenizer, arguments.repeats
 
+
+def main() -> None:
+    """Run the three parts."""
+    articles, tokenizer, repeats = read_arguments(__doc__)
     systems = {name: system for method in METHODS for name, system in ours(method).items()} | peers(tokenizer)
     for system in systems.values():
         system([article.text for article in articles[:WARM_UP_ARTICLES]])
-    on_articles(systems, articles, tokenizer, arguments.repeats)
+    on_articles(systems, articles, tokenizer, repeats)
     # sumy and summa compare all pairs of sentences in the interpreter, which is too slow for the longest text.
-    on_sizes({name: systems[name] for name in (*METHODS, "lede")}, articles, arguments.repeats)
-    on_commands(articles[0], arguments.repeats)
+    on_sizes({name: systems[name] for name in (*METHODS, "lede")}, articles, repeats)
+    on_commands(articles[0], repeats)
 
 
 if __name__ == "__main__":

@@ -32,11 +32,12 @@ def compose(analysis: Analysis, selection: Selection, options: Options) -> Field
     text, chosen = analysis.text, reading_order(analysis, selection.chosen)
     ranks = {unit: rank for rank, unit in enumerate(selection.chosen, 1)}
     mentions = _mentions(analysis, None if options.explain else ranks)
-    sentences = [_sentence(text, unit, ranks[unit], selection, mentions) for unit in chosen]
+    shown = selection.pruned or text
+    sentences = [_sentence(shown, unit, ranks[unit], selection, mentions) for unit in chosen]
     fields: Fields = {
         "outcome": "no_content" if not text.units.size else "ok" if len(chosen) == options.sentences else "short",
         "language": text.language,
-        "summary": join_sentences([for_reading(text, unit) for unit in chosen]),
+        "summary": join_sentences([for_reading(shown, unit) for unit in chosen]),
         "sentences": sentences,
         "events": _events(analysis),
         "key_phrases": _key_phrases(analysis),
@@ -57,6 +58,7 @@ def _sentence(text: Text, unit: int, rank: int, selection: Selection, mentions: 
     document, shift = own.document, own.speech.origin if own.speech else 0
     char_start, char_end = shift + own.units.char_start.item(number), shift + own.units.char_end.item(number)
     start, end = timing(own, number, number + 1)
+    pruned = text.units.form.item(unit) & un.PRUNED > 0
     return {
         "text": own.unit_text(number),
         "document_id": document_id,
@@ -65,6 +67,7 @@ def _sentence(text: Text, unit: int, rank: int, selection: Selection, mentions: 
         "score": round(selection.scores.item(unit), 4),
         "char_start": char_start if document.verbatim else None,
         "char_end": char_end if document.verbatim else None,
+        "pruned": pruned,
         "start": start,
         "end": end,
         "speaker": own.speech and own.speech.speaker[number],
@@ -78,6 +81,7 @@ def _sentence(text: Text, unit: int, rank: int, selection: Selection, mentions: 
                 "status": STATUSES[status],
             }
             for name, confidence, token, status in mentions.get(unit, ())
+            if not pruned or text.units.first[unit] <= token < text.units.stop[unit]
         ],
     }
 
@@ -155,12 +159,12 @@ def for_reading(text: Text, unit: int) -> str:
     """Put a unit on one line, with a capital and a full stop where it lacks them."""
     own, number, _ = text.origin(unit)
     words, form = own.unit_line(number), own.units.form.item(number)
-    if form & un.INFERRED or (own.speech and words[:2].islower()):
+    if form & un.INFERRED or ((own.speech or form & un.PRUNED) and words[:2].islower()):
         words = words[0].upper() + words[1:]
     if not form & un.TERMINATED and (
-        form & un.INFERRED or words[-1].isalnum() or unicodedata.category(words[-1])[0] == "M"
+        form & (un.INFERRED | un.PRUNED) or words[-1].isalnum() or unicodedata.category(words[-1])[0] == "M"
     ):
-        words = words.rstrip(",;: ，、；：،؛") + lexicon(own.language).grammar.full_stop
+        words = words.rstrip(",;:. ，、；：،؛") + lexicon(own.language).grammar.full_stop
     return words
 
 
@@ -183,6 +187,10 @@ def _warnings(text: Text, selection: Selection, options: Options) -> list[Fields
         )
     if text.speech and text.speech.loops:
         warnings.append({"code": "loops_removed", "message": f"runs of repeated words removed: {text.speech.loops}"})
+    if selection.pruned:
+        warnings.append({"code": "clauses_pruned", "message": "clauses were dropped to meet the word budget"})
+    if selection.notice:
+        warnings.append(selection.notice.model_dump())
     if selection.query_missed:
         warnings.append({"code": "query_not_found", "message": "no sentence has a word of the query"})
     return warnings

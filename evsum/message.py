@@ -18,7 +18,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from .dates import latest_moment, moment
 from .limits import MAX_DOCUMENTS
-from .options import Kind, Language, Method, Query, SentenceCount, WordBudget
+from .options import Kind, Language, Method, Query, SentenceCount, Weights, WordBudget
 
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
@@ -68,7 +68,10 @@ class MessageOptions(_Input):
     method: Method | None = None
     sentences: SentenceCount | None = None
     max_words: WordBudget | None = None
+    prune: bool | None = None
     query: Query | None = None
+    mead_weights: Weights | None = None
+    mead_keywords: Query | None = None
     explain: bool | None = None
     headline: bool | None = None
 

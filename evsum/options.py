@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from .errors import SettingsError
 from .language import primary_subtag
+from .score.classic.weights import spelled_weights
 from .validation import AnyCase, describe
 
 Method = Annotated[
@@ -18,8 +19,21 @@ Method = Annotated[
         "ee-kpc",
         "ef-kpc",
         "ce-kpc",
+        "luhn",
+        "tfidf",
+        "topic-signature",
+        "lsa",
+        "edmundson",
+        "mead",
+        "muse",
+        "kupiec",
+        "topic-clusters",
+        "content-model",
+        "lexical-chains",
+        "rst",
         "lexrank",
         "textrank",
+        "atomic-events",
         "centroid",
         "g-flow",
         "ilp",
@@ -32,6 +46,7 @@ Kind = Annotated[Literal["article", "transcript", "broadcast", "collection"], An
 SentenceCount = Annotated[int, Field(ge=1, le=1000)]
 WordBudget = Annotated[int, Field(ge=1)]
 Query = Annotated[str, Field(max_length=2000)]
+Weights = Annotated[str, BeforeValidator(spelled_weights)]
 
 
 def _language(name: str) -> str:
@@ -51,6 +66,7 @@ class Options(BaseModel):
     method: Method = Field("ranked", description="How sentences are scored; `evsum methods` lists the choices.")
     sentences: SentenceCount = Field(3, description="How many sentences a summary has.")
     max_words: WordBudget | None = Field(None, description="A word budget. Only whole sentences that fit are used.")
+    prune: bool = Field(False, description="With a word budget, drop minor clauses so that more sentences fit.")
     query: Query | None = Field(None, description="Focus the summary on these words.")
     language: str | None = Field(None, description="The language of input that names none, such as en or pt-BR.")
     kind: Kind | None = Field(None, description="The kind of input that states none.")
@@ -62,6 +78,10 @@ class Options(BaseModel):
         description="The factor by which the no-event class must win for the event filter to drop a unit. "
         "1 is the paper's rule; the model's own keeps about 95% of units.",
     )
+    mead_weights: Weights = Field(
+        "centroid=1,length=2,position=1", description="The features that `mead` adds up, as NAME=WEIGHT pairs."
+    )
+    mead_keywords: Query | None = Field(None, description="Phrases for `mead`'s feature `keywords`, between commas.")
     tagger: Tagger = Field("triggers", description="What finds events: the trigger tagger or the paper's fingerprints.")
     max_story_seconds: float = Field(600, ge=30, le=3600, description="A story of a broadcast ends at this length.")
     provisional: bool = Field(True, description="Publish summaries of a live story while it runs.")

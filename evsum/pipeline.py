@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -115,7 +115,7 @@ def _compose(analysis: Analysis, selection: Selection, options: Options) -> dict
     if options.headline or options.rewrite or options.target_language:
         from .reword.apply import reword  # few need it, so it stays off the start-up path
 
-        reword(fields, analysis, options)
+        reword(fields, replace(analysis, text=selection.pruned or analysis.text), options)
     return fields
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from .analyse.analysis import Analysis
 from .jit import Bools, Doubles, Ints, kernel
 from .limits import MAX_BYTES
+from .message import Notice
 from .options import Options
 from .score.overlap import first_distinct
 from .score.query import relevance
@@ -27,19 +28,23 @@ class Selection:
         scores: Each unit's score, from 0 to 1.
         kept: Whether each unit was in the running.
         query_missed: Whether there was a query that no unit matches.
+        notice: The method's own warning.
+        pruned: The text with shorter bounds for some chosen units, if clauses were dropped.
     """
 
     chosen: list[int]
     scores: Doubles
     kept: Bools
     query_missed: bool
+    notice: Notice | None
+    pruned: Text | None
 
 
 def select(analysis: Analysis, scores: Scores, options: Options) -> Selection:
     """Take the best units that fit. Ties go to the earlier unit."""
     speech, units = analysis.text.speech, analysis.text.units
     values, kept = _scaled(scores.values * speech.clarity if speech else scores.values), scores.kept
-    matches, missed = None, False
+    matches, missed, pruning = None, False, None
     if options.query:
         found = _scaled(relevance(analysis, options.query))
         if not (missed := not found.any()):
@@ -51,6 +56,11 @@ def select(analysis: Analysis, scores: Scores, options: Options) -> Selection:
         words, budget = np.zeros(len(kept), np.int32), 0
     else:
         words, budget = word_counts(analysis.text), min(options.max_words, MAX_BYTES)
+        if options.prune:
+            from .score.classic.pruning import Pruning  # few need it, so it stays off the start-up path
+
+            pruning = Pruning(analysis, words, options.query)
+            words = pruning.fewest_words()
     if analysis.text.sources is None:
         chosen = _first_that_fit(order, words, budget, options.sentences)
     else:
@@ -58,7 +68,8 @@ def select(analysis: Analysis, scores: Scores, options: Options) -> Selection:
         chosen = first_distinct(order, words, budget, options.sentences, units.first, units.stop, terms, weights)
     if scores.improve is not None and len(chosen):
         chosen = scores.improve(Choice(order, chosen, options.sentences, words, budget, matches))
-    return Selection(order[chosen].tolist(), values, kept, missed)
+    best = order[chosen].tolist()
+    return Selection(best, values, kept, missed, scores.notice, pruning.to_fit(best, budget) if pruning else None)
 
 
 @kernel

@@ -49,8 +49,11 @@ def save(folder: Path, name: str, arrays: Mapping[str, ArrayLike]) -> Path:
     return draft.replace(path)
 
 
-def load(name: str, folder: Path | None = None) -> ModelFile:
+def load(name: str, folder: Path | None = None, *, packed: bool = False) -> ModelFile:
     """Read the model `name` from `folder`, or the shipped one where `folder` has none.
+
+    Args:
+        packed: Unpack a shipped model's arrays only when they are asked for. A user's are always checked at once.
 
     Raises:
         SettingsError: The file is not a model that this release can read.
@@ -58,6 +61,8 @@ def load(name: str, folder: Path | None = None) -> ModelFile:
     path = folder / f"{name}.npz" if folder and (folder / f"{name}.npz").exists() else SHIPPED / f"{name}.npz"
     try:
         content = path.read_bytes()
+        if packed and path.parent == SHIPPED:
+            return ModelFile(name, np.load(io.BytesIO(content)), hashlib.sha256(content).hexdigest())
         with np.lib.npyio.NpzFile(io.BytesIO(content), allow_pickle=False) as archive:
             arrays = dict(archive)
     except (OSError, ValueError, EOFError, zipfile.BadZipFile) as error:

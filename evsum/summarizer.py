@@ -12,6 +12,7 @@ from .options import Options
 from .pipeline import BATCH, BATCH_WORDS, STAGES, Draft, Input, Pipeline, finish, to_messages
 from .prepare import prepare
 from .reword.generator import check
+from .score.methods import METHODS
 from .summary import Summary
 
 _SAMPLE = "LEEDS (AP) - A storm killed two people. Police arrested a driver.\nThe road is shut. It opens at noon."
@@ -109,8 +110,15 @@ class Summarizer:
         """
         return Stream(self._pipeline, state)
 
-    def warm_up(self) -> None:
-        """Load or compile the code that messages need, so that the first of them does not wait for it."""
+    def warm_up(self, *, every_method: bool = False) -> None:
+        """Load or compile the code that messages need, so that the first of them does not wait for it.
+
+        Args:
+            every_method: Also load the methods that are not the configured one, which a message may still choose.
+        """
+        for method in METHODS if every_method else ():
+            for item in (_SAMPLE, {"documents": [{"text": line} for line in _SAMPLE.splitlines()]}):
+                self.summarize(item, method=method, max_words=50, prune=True)
         self.summarize(b'{"text": "%s"}' % _SAMPLE.replace("\n", "\\n").encode(), query="storm", max_words=50)
         self.summarize(_SPEECH * 8)
         for text in _FOREIGN:

@@ -36,6 +36,7 @@ class Sentence(_Output):
     score: float = Field(description="The method's score, from 0 to 1 within this item.")
     char_start: int | None = Field(description="Unicode code points into its document's `text`; null without one.")
     char_end: int | None = Field(description="Exclusive, in Unicode code points.")
+    pruned: bool = Field(description="Whether `prune` cut clauses off its ends. The offsets are of what is left.")
     start: float | None = Field(description="Seconds.")
     end: float | None = Field(description="Seconds.")
     speaker: str | None

@@ -1,10 +1,11 @@
 """The trained models that a summarizer works with."""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from .. import store
 from ..errors import SettingsError
@@ -18,7 +19,11 @@ from .triggers import TriggerTagger
 from .vocabulary import Vocabulary
 
 NAMES = ("vocabulary", "fingerprints", "triggers", "keyphrases", "ranker", "neutral-ranker", "concepts", "units")
+#: Models that only one or two methods need. They count in the version, and are unpacked at their first use.
+ON_DEMAND = ("topic-signature", "edmundson", "muse", "kupiec", "topic-clusters", "content-model", "lexical-chains")
 CONCEPT_FEATURES = 20
+
+Model = TypeVar("Model")
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,14 @@ class Models:
     concepts: Network
     units: BoundaryModel
     version: str
+    _packed: Mapping[str, store.ModelFile]
+    _unpacked: dict[str, Any] = field(default_factory=dict)
+
+    def on_demand(self, name: str, read: Callable[[store.ModelFile], Model]) -> Model:
+        """Return what `read` makes of one of `ON_DEMAND`."""
+        if name not in self._unpacked:
+            self._unpacked[name] = read(self._packed[name])
+        return cast(Model, self._unpacked[name])
 
     def ranker(self, language: str) -> Ranker:
         """Return the ranker that was trained for `language`, or else the neutral one."""
@@ -54,10 +67,10 @@ class Models:
         rankers = {ENGLISH: "ranker", UNDETERMINED: "neutral-ranker"}
         if folder is not None:
             rankers |= {path.stem.removeprefix("ranker-"): path.stem for path in sorted(folder.glob("ranker-*.npz"))}
-        names = dict.fromkeys((*NAMES, *rankers.values()))
+        names = dict.fromkeys((*NAMES, *ON_DEMAND, *rankers.values()))
         if folder is not None and not any((folder / f"{name}.npz").is_file() for name in names):
             raise SettingsError("invalid_model", f"{folder} holds no model; give the --out folder of `evsum train`")
-        files = {name: store.load(name, folder) for name in names}
+        files = {name: store.load(name, folder, packed=name in ON_DEMAND) for name in names}
         digest = hashlib.sha256("".join(file.digest for file in files.values()).encode()).hexdigest()
         return cls(
             Vocabulary.read(files["vocabulary"]),
@@ -68,4 +81,5 @@ class Models:
             Network.read(files["concepts"], "concept", CONCEPT_FEATURES),
             BoundaryModel.read(files["units"]),
             f"{version('evsum')}+{digest[:12]}",
+            {name: files[name] for name in ON_DEMAND},
         )

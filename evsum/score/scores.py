@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import Bools, Doubles, Ints
+from ..message import Notice
 
 
 @dataclass(slots=True)
@@ -42,8 +43,10 @@ class Scores(NamedTuple):
         values: Not negative, and higher for better units.
         kept: Whether the unit is in the running.
         improve: Given by a method whose units are chosen as a set. It returns places like `Choice.chosen`.
+        notice: What the reader should know of how the scores came about.
     """
 
     values: Doubles
     kept: Bools
     improve: Callable[[Choice], Ints] | None = None
+    notice: Notice | None = None

@@ -13,6 +13,7 @@ INFERRED = 1 << 0  # its bounds are a guess, as the text has no punctuation ther
 TERMINATED = 1 << 1
 OPENS_PARAGRAPH = 1 << 2
 CUT_QUOTE = 1 << 3  # part of a quotation that starts or ends in another unit
+PRUNED = 1 << 4  # clauses were dropped from its start or end to meet a word budget
 
 #: A quotation with no end in sight is taken to stop after this many units.
 _LONGEST_QUOTE = 4

@@ -18,6 +18,13 @@ TRAINERS = {
     "ranker": "ranker",
     "concepts": "concepts",
     "units": "units",
+    "topic-signature": "classic.topic_signature",
+    "edmundson": "classic.edmundson",
+    "muse": "classic.muse",
+    "kupiec": "classic.kupiec",
+    "topic-clusters": "classic.topic_clusters",
+    "content-model": "classic.content_model",
+    "lexical-chains": "classic.lexical_chains",
 }
 
 

@@ -13,7 +13,7 @@ _DECIMALS = 9
 
 def scaled(values: Numbers) -> Doubles:
     """Map `values` onto 0 to 1. Zero stays zero unless some are negative."""
-    shifted = values - values.min(initial=0)
+    shifted = values - float(values.min(initial=0))
     return ratio(shifted, shifted.max(initial=0)).round(_DECIMALS)
 
 
@@ -23,8 +23,8 @@ def best_first(values: Numbers) -> Indices:
 
 
 def by_value(analysis: Analysis, values: Numbers) -> Scores:
-    """Score the original units by `values`, which may be negative."""
-    return Scores(scaled(values) * analysis.original, analysis.original)
+    """Score the original units by `values`, which may be negative. Without a content word to go by, they all tie."""
+    return Scores(scaled(values) * (analysis.original & analysis.weights.any()), analysis.original)
 
 
 def by_picks(analysis: Analysis, picks: Indices | list[int], others: Numbers) -> Scores:

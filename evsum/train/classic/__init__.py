@@ -1,0 +1,1 @@
+"""Training the models of the classic methods. Each is named after its method."""

@@ -1,0 +1,37 @@
+"""Estimating a content model from sentence clusters, and re-estimating it by Viterbi (Barzilay and Lee 2004)."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...score.classic.topics import FIRST_STEM, ContentModel
+from .. import Job
+from .cases import stem_arrays
+from .topic_clusters import Domain
+
+_MOST_PAIRS, _PASSES = 30_000, 3
+
+
+def train(job: Job) -> dict[str, ArrayLike]:
+    """Learn the topics of any articles, and their order. References, if any, say which topics matter."""
+    domain = Domain.of(job)
+    readings, size, states = domain.readings, FIRST_STEM + len(domain.stems.index.keys), domain.topic_count + 1
+    numbered = np.concatenate([reading.pairs(size) for reading in readings])
+    distinct, uses = np.unique(numbered, return_counts=True)
+    pairs = np.sort(distinct[np.argsort(-uses, kind="stable")[:_MOST_PAIRS]])
+    lengths, counted = np.concatenate([np.diff(reading.starts) for reading in readings]), np.isin(numbered, pairs)
+    row, unit = pairs.searchsorted(numbered[counted]), np.arange(len(lengths)).repeat(lengths)[counted]
+    opens, topics = np.concatenate([reading.opens for reading in readings]), domain.topics
+    for _ in range(_PASSES):
+        counts = np.bincount(row * states + topics[unit], minlength=len(pairs) * states).reshape(-1, states)[:, :-1]
+        before = np.where(opens, states, np.roll(topics, 1))
+        moves = np.bincount(before * states + topics, minlength=(states + 1) * states).reshape(-1, states)
+        model = ContentModel.of(domain.stems, pairs, counts, moves, np.ones(states))
+        paths = [model.states(reading) for reading in readings]
+        topics = np.concatenate(paths)
+    return {
+        **stem_arrays(domain.stems),
+        "pairs": pairs.astype(np.int32),
+        "counts": counts.astype(np.min_scalar_type(counts.max())),
+        "moves": moves,
+        "importance": domain.importance(paths, states),
+    }

@@ -1,0 +1,39 @@
+"""The genetic search for MUSE's weights (Litvak et al. 2010)."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...jit import Doubles
+from ...options import Options
+from ...score.classic.features import MUSE_FEATURES, Features
+from .. import Job
+from .cases import fitness, read_cases
+
+_ARTICLES = 1500
+_POPULATION, _PARENTS, _GENERATIONS = 500, 100, 30
+_MUTATION_CHANCE, _LARGEST_MUTATION = 0.03, 0.3
+
+
+def train(job: Job) -> dict[str, ArrayLike]:
+    """Find the weights whose summaries have the best ROUGE-1 against the articles' references."""
+    cases, options = read_cases(job, _ARTICLES, labelled=True), Options()
+    features = [Features(case.surface.analysis, options).rows(MUSE_FEATURES) for case in cases]
+    weights = evolve(partial(fitness, cases, features), len(MUSE_FEATURES), np.random.default_rng(job.seed))
+    return dict(zip(MUSE_FEATURES, weights, strict=True))
+
+
+def evolve(judge: Callable[[Doubles], Doubles], size: int, chance: np.random.Generator) -> Doubles:
+    """Return the fittest vector of `size` weights. The best fifth of each generation lives on and breeds the rest."""
+    genes, brood = chance.uniform(-1, 1, (_POPULATION, size)), _POPULATION - _PARENTS
+    scores = judge(genes)
+    for _ in range(_GENERATIONS):
+        best = np.argsort(-scores, kind="stable")[:_PARENTS]
+        children = genes[best][chance.integers(_PARENTS, size=(2, brood))].mean(axis=0)
+        mutated = chance.random(children.shape) < _MUTATION_CHANCE
+        children += mutated * chance.uniform(-_LARGEST_MUTATION, _LARGEST_MUTATION, children.shape)
+        genes, scores = np.concatenate((genes[best], children)), np.concatenate((scores[best], judge(children)))
+    fittest: Doubles = genes[scores.argmax()]
+    return fittest

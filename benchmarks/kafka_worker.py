@@ -190,9 +190,7 @@ def main() -> None:
         rows = {name: {"p50 ms": p50, "p99 ms": p99} for name, (p50, p99) in times.items()}
         show(f"Latency from produce to consume at {rate:,.0f} messages a second", rows)
         allowed = times["copy loop"][1] + 1000 * ALLOWED_ARTICLES * library[0]
-        print(
-            f"The worker's p99 may be the copy loop's plus the library's time for {ALLOWED_ARTICLES} articles: {allowed:.2f} ms"
-        )
+        print(f"Allowed p99, the copy loop's plus {ALLOWED_ARTICLES} articles' library time: {allowed:.2f} ms")
 
 
 if __name__ == "__main__":

@@ -41,3 +41,8 @@ def vector_kernel(function: F) -> F:
 def exact_kernel(function: F) -> F:
     """Like `kernel`, with fused multiply-adds. Sums keep their order, so an item scores the same in any batch."""
     return _compile(function, fastmath={"contract"})
+
+
+def lean_kernel(function: F) -> F:
+    """Like `kernel`, for a function that makes no array. It then counts no references, which is slow in a loop."""
+    return _compile(function, _nrt=False)

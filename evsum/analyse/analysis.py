@@ -32,7 +32,7 @@ class Analysis:
         weights: Each term's weight in a term vector. Stop words have none.
         in_title: For each term, whether the title has it. None without a title.
         original: For each unit, whether it is the first with its words, and no aside of speech.
-        mentions: None in a language without event models.
+        mentions: None in a language without a tagger.
     """
 
     text: Text
@@ -47,8 +47,8 @@ class Analysis:
     mentions: Mentions | None
 
     def event_fit(self, first: Ints, stop: Ints) -> Floats | None:
-        """Score stretches of tokens under the event fingerprints, where the language has them."""
-        return None if self.mentions is None else self.models.fingerprints.fit(self.text, first, stop)
+        """Score stretches of tokens under the event fingerprints, which only English has."""
+        return self.models.fingerprints.fit(self.text, first, stop) if self.text.language == ENGLISH else None
 
 
 def analyse(
@@ -87,12 +87,15 @@ def analyse(
         in_title=in_title,
         original=original if text.speech is None else original & ~text.speech.aside,
         phrases=phrases,
-        mentions=_mentions(text, models, options, year) if english else None,
+        mentions=_mentions(text, models, options, year),
     )
 
 
-def _mentions(text: Text, models: Models, options: Options, year: int | None) -> Mentions:
-    return models.triggers.tag(text, year) if options.tagger == "triggers" else models.fingerprints.tag(text)
+def _mentions(text: Text, models: Models, options: Options, year: int | None) -> Mentions | None:
+    if options.tagger == "fingerprints":
+        return models.fingerprints.tag(text) if text.language == ENGLISH else None
+    tagger = models.triggers.of(text.language)
+    return None if tagger is None else tagger.tag(text, year)
 
 
 @kernel

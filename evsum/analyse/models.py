@@ -15,7 +15,7 @@ from ..segment.boundary_model import BoundaryModel
 from .fingerprints import Fingerprints
 from .key_phrases import PhraseExtractor
 from .ranker import Ranker
-from .triggers import TriggerTagger
+from .triggers import Taggers
 from .vocabulary import Vocabulary
 
 NAMES = ("vocabulary", "fingerprints", "triggers", "keyphrases", "ranker", "neutral-ranker", "concepts", "units")
@@ -38,7 +38,7 @@ class Models:
 
     vocabulary: Vocabulary
     fingerprints: Fingerprints
-    triggers: TriggerTagger
+    triggers: Taggers
     key_phrases: PhraseExtractor
     rankers: Mapping[str, Ranker]
     concepts: Network
@@ -75,7 +75,7 @@ class Models:
         return cls(
             Vocabulary.read(files["vocabulary"]),
             Fingerprints.read(files["fingerprints"]),
-            TriggerTagger(files["triggers"]),
+            Taggers(files),
             PhraseExtractor.read(files["keyphrases"]),
             {language: Ranker.read(files[name]) for language, name in rankers.items()},
             Network.read(files["concepts"], "concept", CONCEPT_FEATURES),

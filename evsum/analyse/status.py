@@ -4,300 +4,217 @@ Rules look outwards from the trigger for cue words, as far as its clause seems t
 punctuation only where there is some. Times are judged against the item's own date, never against the clock.
 """
 
-import itertools
-import tomllib
-from functools import cache
-
 import numpy as np
 
-from ..hashing import HashIndex
-from ..jit import Ints, kernel
-from ..lexicon import WORDLISTS
-from ..segment import characters as ch
-from ..segment.text import Text
-from ..segment.tokens import hash_words
+from ..jit import Floats, Hashes, Ints, kernel, lean_kernel
+from . import status_cues as cu
 from .mentions import ASSERTED, HISTORICAL, NEGATED, POSSIBLE
-
-FILLER = 1 << 0  # does not count as distance from a cue
-PERFECT = 1 << 1  # "has died" is news, whatever year the sentence names
-INFINITIVE = 1 << 2
-COORDINATOR = 1 << 3
-DEFINITE = 1 << 4  # "the attack" takes the attack for granted, even in "did not see the attack"
-BARRIER = 1 << 5  # opens another clause
-REALISED = 1 << 6  # as in "forced to flee"
-NOT = 1 << 7  # negates a verb
-NO = 1 << 8  # negates a noun or a whole clause
-CANCEL = 1 << 9  # negates even a definite event, from either side
-MODAL = 1 << 10
-PROSPECT = 1 << 11  # plans, threats and fears
-SCHEDULED = 1 << 12  # a prospect, from either side
-HAPPEN = 1 << 13  # as in "the trial will begin"
-CONDITION = 1 << 14
-FUTURE = 1 << 15
-RECENT = 1 << 16
-PAST = 1 << 17
-MONTH = 1 << 18
-BEFORE_YEAR = 1 << 19
-COUNTED = 1 << 20  # a number before it is no year
-REASON = 1 << 21  # in "charged with killing her in 1990", the year is not that of the charge
-IRREGULAR_PAST = 1 << 22
-_CLASSES = (
-    "filler perfect infinitive coordinator definite barrier realised not no cancel modal prospect scheduled happen "
-    "condition future recent past month before_year counted reason irregular_past"
-)
-# What a token's own characters say.
-_ENDS_ED, _ENDS_ING, _ENDS_LIKE_NOUN, _NUMBER, _AFTER_PAUSE = (1 << bit for bit in range(23, 28))
-_PAST_FORM = _ENDS_ED | IRREGULAR_PAST
+from .status_cues import Marks
 
 #: How many words other than fillers may stand between a cue and its trigger.
 _NEAR = 2
-#: How many words from the trigger a condition, or a time, may stand.
-_CONDITION_REACH, _TIME_REACH = 8, 16
+#: How many words from the trigger any cue, or a time, may stand.
+_CUE_REACH, _TIME_REACH = 10, 16
 #: A time within this many words of a clause's start dates the whole clause, as in "In the spring of 1968".
-_OPENING_WORDS = 4
+_OPENING_WORDS = 6
 #: An item without a date takes its year from a full date within this many words of its start.
 _LEAD_WORDS = 60
-_NO_YEAR = 0
-
-
-def statuses(text: Text, unit: Ints, token: Ints, year: int | None) -> Ints:
-    """Return the status of each trigger `token` in its `unit`, for a text published in `year`."""
-    tokens, (index, pairs) = text.tokens, _cues()
-    arrays = tokens.codes, ch.TABLE, tokens.start, tokens.end, tokens.flags, tokens.word
-    return _statuses(
-        *arrays, index.find(tokens.hashes), pairs, text.units.first, text.units.stop, unit, token, year or _NO_YEAR
-    )
-
-
-@cache
-def _cues() -> tuple[HashIndex, Ints]:
-    """The cue words, and the classes of each pair of them. The last row has those of a word on its own."""
-    lists = tomllib.loads((WORDLISTS / "events" / "status.toml").read_text("utf-8"))
-    cues = [
-        (words, 1 << bit)
-        for bit, name in enumerate(_CLASSES.split())
-        for entry in lists[name].split()
-        for words in itertools.product(*(part.split("|") for part in entry.split("_")))
-    ]
-    number = {word: row for row, word in enumerate(dict.fromkeys(word for words, _ in cues for word in words))}
-    pairs = np.zeros((len(number) + 1, len(number) + 1), np.int32)
-    for words, bit in cues:
-        pairs[number[words[0]] if len(words) > 1 else -1, number[words[-1]]] |= bit
-    return HashIndex.of(hash_words(list(number))), pairs
+_NO_YEAR, _NOT_LOOKED_FOR = 0, -1
 
 
 @kernel
-def _statuses(
-    codes: Ints,
-    table: Ints,
-    start: Ints,
-    end: Ints,
-    flags: Ints,
-    word: Ints,
-    cue: Ints,
-    pairs: Ints,
-    first: Ints,
-    stop: Ints,
-    unit: Ints,
-    token: Ints,
-    published: int,
-) -> Ints:
-    status = np.full(len(token), ASSERTED, np.int32)
-    classes, years = np.zeros(len(word), np.int32), np.zeros(len(word), np.int32)
-    lead = min(len(word), _LEAD_WORDS)
-    _mark(classes, years, 0, lead, codes, table, start, end, flags, word, cue, pairs)
-    now = published or _dateline_year(classes[:lead], years[:lead])
-    for mention in range(len(token)):
-        a, b = first[unit[mention]], stop[unit[mention]]
-        if mention == 0 or unit[mention] != unit[mention - 1]:
-            _mark(classes, years, a, b, codes, table, start, end, flags, word, cue, pairs)
-        clause, at = classes[a:b], token[mention] - a
-        found, time = _from_left(clause, at), _time_of(clause, years[a:b], at)
-        if found == ASSERTED:
-            found = _from_right(clause, at)
-        if found == ASSERTED and time >= 0:
-            year = years[a + time]
-            if clause[time] & FUTURE or year > published > 0:
-                found = ASSERTED if clause[at] & _PAST_FORM else POSSIBLE
-            elif clause[time] & PAST or (year and (year < now or not now)):
-                found = HISTORICAL
-        status[mention] = found
-    return status
+def with_status(
+    found: Ints, confidence: Floats, published: int, first: Ints, stop: Ints,
+    codes: Ints, table: Ints, start: Ints, end: Ints, flags: Ints, word: Ints, hashes: Hashes,
+    keys: Hashes, slots: Ints, classes: Marks, endings: Marks, verb_last: bool,
+) -> tuple[Ints, Ints, Ints, Floats, Ints]:  # fmt: skip
+    """Return the columns of `Mentions` for rows of unit, token and type, in a text `published` that year, or 0.
+
+    One mention of each type is kept in each unit: an asserted one if there is any, and of those the surest.
+    """
+    given = codes, table, start, end, flags, word, hashes, keys, slots, classes, endings, verb_last
+    marks, status = np.empty(len(word), np.int64), np.empty(len(found), np.int32)
+    now = published or _NOT_LOOKED_FOR
+    for row in range(len(found)):
+        low, high = first[found[row, 0]], stop[found[row, 0]]
+        clause, at = marks[low:high], found[row, 1] - low
+        if row == 0 or found[row, 0] != found[row - 1, 0]:
+            cu.mark(clause, low, *given)
+        status[row] = _from_left(clause, at, verb_last) or _from_right(clause, at, verb_last)
+        time = _time_of(clause, at, verb_last) if status[row] == ASSERTED else 0
+        year = time >> cu.YEAR_SHIFT
+        if year and now == _NOT_LOOKED_FOR:
+            lead = np.empty(min(len(word), _LEAD_WORDS), np.int64)
+            cu.mark(lead, 0, *given)
+            now = _dateline_year(lead)
+        if time & cu.FUTURE or year > published > 0:
+            status[row] = ASSERTED if clause[at] & cu.PAST_FORM else POSSIBLE
+        elif time & cu.PAST or (year and (year < now or now == _NO_YEAR)):
+            status[row] = HISTORICAL
+    return _one_of_a_type(found, confidence, status)
 
 
 @kernel
-def _mark(
-    classes: Ints,
-    years: Ints,
-    first: int,
-    stop: int,
-    codes: Ints,
-    table: Ints,
-    start: Ints,
-    end: Ints,
-    flags: Ints,
-    word: Ints,
-    cue: Ints,
-    pairs: Ints,
-) -> None:
-    """Fill in the classes of the tokens `first:stop`, and the years that they name."""
-    for token in range(first, stop):
-        own = cue[word[token]]
-        found = pairs[-1, own]
-        before = cue[word[token - 1]] if token > first and own >= 0 else -1
-        if before >= 0 and pairs[before, own]:
-            found = pairs[before, own]
-            classes[token - 1] = FILLER | (classes[token - 1] & (_AFTER_PAUSE | BEFORE_YEAR))
-        if end[token] - start[token] > 3:
-            a, b, c = (
-                table[codes[end[token] - 3], 1],
-                table[codes[end[token] - 2], 1],
-                table[codes[end[token] - 1], 1],
-            )
-            found |= _ENDS_ED if b == ord("e") and c == ord("d") else 0
-            found |= _ENDS_ING if a == ord("i") and b == ord("n") and c == ord("g") else 0
-            found |= _ENDS_LIKE_NOUN if c == ord("s") or (a == ord("i") and b == ord("o") and c == ord("n")) else 0
-        found |= _AFTER_PAUSE if flags[token] & (ch.COMMA | ch.COLON | ch.DASH | ch.OPEN_BRACKET) else 0
-        years[token] = _NO_YEAR
-        if flags[token] & ch.DIGIT:
-            found |= _NUMBER
-            if token > first and classes[token - 1] & MODAL:  # "May 12"
-                classes[token - 1] ^= MODAL | MONTH
-            dated = token == first or classes[token - 1] & (BEFORE_YEAR | MONTH | REALISED)
-            dated = dated or (token > first + 1 and classes[token - 1] & _NUMBER and classes[token - 2] & MONTH)
-            if dated and not flags[token] & ch.CURRENCY:
-                years[token] = _year(codes, table, start[token], end[token])
-        elif found & COUNTED and token > first:
-            years[token - 1] = _NO_YEAR
-        classes[token] = found
+def _one_of_a_type(found: Ints, confidence: Floats, status: Ints) -> tuple[Ints, Ints, Ints, Floats, Ints]:
+    unit, token, kind = np.empty_like(status), np.empty_like(status), np.empty_like(status)
+    sureness, statuses, count = np.empty_like(confidence), np.empty_like(status), 0
+    for row in range(len(found)):
+        rival = count - 1
+        while rival >= 0 and unit[rival] == found[row, 0] and kind[rival] != found[row, 2]:
+            rival -= 1
+        if rival >= 0 and unit[rival] == found[row, 0]:
+            if confidence[row] + (status[row] == ASSERTED) <= sureness[rival] + (statuses[rival] == ASSERTED):
+                continue
+            count -= 1
+            for at in range(rival, count):
+                token[at], kind[at], sureness[at], statuses[at] = (
+                    token[at + 1],
+                    kind[at + 1],
+                    sureness[at + 1],
+                    statuses[at + 1],
+                )
+        unit[count], token[count], kind[count] = found[row, 0], found[row, 1], found[row, 2]
+        sureness[count], statuses[count] = confidence[row], status[row]
+        count += 1
+    return unit[:count], token[:count], kind[:count], sureness[:count], statuses[:count]
 
 
 @kernel
-def _year(codes: Ints, table: Ints, start: int, end: int) -> int:
-    """The year that a token such as "1968" or "1960s" spells."""
-    if end - start != (5 if table[codes[end - 1], 1] == ord("s") else 4):
-        return _NO_YEAR
-    year = 0
-    for position in range(start, start + 4):
-        digit = table[codes[position], 1] - ord("0")
-        if not 0 <= digit <= 9:
-            return _NO_YEAR
-        year = 10 * year + digit
-    return year if 1000 < year < 2100 else _NO_YEAR
-
-
-@kernel
-def _dateline_year(classes: Ints, years: Ints) -> int:
+def _dateline_year(lead: Marks) -> int:
     """The latest year of a full date, unless the text is told from a later day such as "Monday"."""
     latest = _NO_YEAR
-    for token in range(len(classes)):
-        if classes[token] & MONTH:
-            around = slice(max(token - 2, 0), token + 3)
-            if np.count_nonzero(classes[around] & _NUMBER) > 1:
-                latest = max(latest, years[around].max())
-        elif classes[token] & RECENT and not np.any(classes[token + 1 : token + 3] & MONTH) and not latest:
+    for token in range(len(lead)):
+        numbers, year, month = 0, _NO_YEAR, False
+        for other in range(max(token - 2, 0), min(token + 3, len(lead))):
+            numbers += lead[other] & cu.NUMBER > 0
+            year = max(year, lead[other] >> cu.YEAR_SHIFT)
+            month |= other > token and lead[other] & cu.MONTH > 0
+        if lead[token] & cu.MONTH and numbers > 1:
+            latest = max(latest, year)
+        elif lead[token] & cu.RECENT and not month and not latest:
             break
     return latest
 
 
-@kernel
-def _from_left(clause: Ints, trigger: int) -> int:
+@lean_kernel
+def _from_left(clause: Marks, trigger: int, verb_last: bool) -> int:
     """The status that the words up to `trigger` give it."""
-    past = clause[trigger] & _PAST_FORM
-    if clause[trigger] & (REALISED | NO | PROSPECT):  # the trigger ends a cue, as in "escaped injury"
-        return NEGATED if clause[trigger] & NO else POSSIBLE if clause[trigger] & PROSPECT else ASSERTED
-    found, gap, definite, joined = ASSERTED, 0, False, -1
-    for at in range(trigger - 1, max(trigger - 1 - _CONDITION_REACH, -1), -1):
+    own = clause[trigger]
+    if own & (cu.REALISED | cu.NO | cu.PROSPECT):  # the trigger ends a cue, as in "escaped injury"
+        return NEGATED if own & cu.NO else POSSIBLE if own & cu.PROSPECT else ASSERTED
+    far = verb_last and own & (cu.PAST_FORM | cu.BASE_FORM)
+    found, gap, definite, joined = POSSIBLE if own & cu.MODAL else ASSERTED, 0, False, -1
+    for at in range(trigger - 1, max(trigger - 1 - _CUE_REACH, -1), -1):
         word = clause[at]
-        if clause[at + 1] & _AFTER_PAUSE or word & REALISED:
+        if (clause[at + 1] & cu.AFTER_PAUSE and at != joined) or word & cu.REALISED:
             break
-        # A past form after a noun is a clause of its own, as in "will not name the man killed".
-        governed = gap == 0 or (gap <= _NEAR and not past)
-        if at == joined:  # "was not arrested or charged"
+        if at == joined and not word & cu.AFTER_PAUSE:  # "was not arrested or charged"
             continue
-        if word & CANCEL and governed:
+        # A past form after a noun is a clause of its own, as in "will not name the man killed".
+        governed = far or gap == 0 or (gap <= _NEAR and not own & cu.PAST_FORM)
+        if word & cu.CANCEL and governed and gap <= _NEAR:
+            return POSSIBLE if _is_open(clause, at) else NEGATED
+        if not definite and ((word & cu.NOT and governed) or (word & cu.NO and (far or gap <= _NEAR))):
             return NEGATED
-        if not definite and ((word & NOT and governed) or (word & NO and gap <= _NEAR)):
-            return NEGATED
-        if word & CONDITION and not clause[trigger - 1] & DEFINITE:
+        if word & cu.CONDITION and not clause[trigger - 1] & cu.DEFINITE:
             return POSSIBLE
-        if governed and (word & (PROSPECT | SCHEDULED) or (word & MODAL and not definite)):
-            found = POSSIBLE if not definite or not word & _ENDS_ED else found
-        elif word & INFINITIVE:
-            verb = at == trigger - 1 and not clause[trigger] & (_PAST_FORM | _ENDS_ING | _ENDS_LIKE_NOUN)
-            found = POSSIBLE if verb or (past and at == trigger - 2 and _is_auxiliary(clause[at + 1])) else found
-        elif word & COORDINATOR and at == trigger - 1:
+        if governed and (word & (cu.PROSPECT | cu.SCHEDULED) or (word & cu.MODAL and not definite)):
+            found = found if definite and word & cu.PAST_FORM else POSSIBLE
+        elif word & cu.INFINITIVE:
+            active = at == trigger - 1 and not own & (cu.PAST_FORM | cu.GERUND | cu.NOUN)
+            passive = at == trigger - 2 and own & cu.PAST_FORM and clause[at + 1] & cu.PASSIVE
+            found = POSSIBLE if active or passive else found
+        elif word & cu.COORDINATOR and at == trigger - 1:
             joined = at - 1
-        elif word & (BARRIER | COORDINATOR) or (word & DEFINITE and at == trigger - 1 and found):
+        elif word & (cu.BARRIER | cu.COORDINATOR) or (word & cu.DEFINITE and at == trigger - 1 and found):
             break
-        elif word & DEFINITE:
-            definite = definite or not found
-        elif not word & (FILLER | _NUMBER):
+        elif word & cu.DEFINITE:
+            definite = definite or not (found or far)
+        elif not word & (cu.FILLER | cu.NUMBER):
             gap += 1
     return found
 
 
-@kernel
-def _is_auxiliary(word: int) -> bool:
-    return bool(word & FILLER and not word & (BEFORE_YEAR | PERFECT))
-
-
-@kernel
-def _from_right(clause: Ints, trigger: int) -> int:
-    """The status that the words after `trigger` give it, as in "the strike was called off"."""
-    if clause[trigger] & _PAST_FORM:
-        return NEGATED if trigger + 1 < len(clause) and clause[trigger + 1] & NO and _is_bare(clause, trigger) else 0
-    gap, modal, negated = 0, False, False
-    for at in range(trigger + 1, min(trigger + 1 + _CONDITION_REACH, len(clause))):
-        word = clause[at]
-        if word & (_AFTER_PAUSE | BARRIER | COORDINATOR | DEFINITE) or gap > _NEAR:
+@lean_kernel
+def _is_open(clause: Marks, cancel: int) -> bool:
+    """Whether a cancellation is itself denied or only tried, as in "did not rule out" and "talks to avert"."""
+    for at in range(cancel - 1, max(cancel - 5, -1), -1):
+        if clause[at] & (cu.NOT | cu.NO | cu.MODAL | cu.PROSPECT | cu.INFINITIVE):
+            return not (at and clause[at - 1] & cu.REALISED)
+        if not clause[at] & cu.FILLER:
             break
-        if word & CANCEL or (word & HAPPEN and negated):
+    return False
+
+
+@lean_kernel
+def _from_right(clause: Marks, trigger: int, verb_last: bool) -> int:
+    """The status that the words after `trigger` give it, as in "the strike was called off"."""
+    if clause[trigger] & cu.PAST_FORM and not verb_last:
+        return NEGATED if _has_no_object(clause, trigger) else ASSERTED
+    gap, modal, negated, definite = 0, False, False, False
+    for at in range(max(trigger - 3, 0), trigger):
+        definite |= clause[at] & cu.DEFINITE > 0
+    for at in range(trigger + 1, min(trigger + 1 + _CUE_REACH, len(clause))):
+        word = clause[at]
+        if word & (cu.AFTER_PAUSE | cu.BARRIER | cu.COORDINATOR | cu.DEFINITE) or gap > _NEAR:
+            break
+        modal = modal or word & cu.MODAL > 0
+        if word & cu.CANCEL:
+            return POSSIBLE if _is_open(clause, at) else NEGATED
+        if (word & cu.HAPPEN and negated) or (verb_last and word & (cu.NOT | cu.NO) and gap == 0 and not definite):
             return NEGATED
-        if word & SCHEDULED or (word & HAPPEN and modal):
+        if word & cu.SCHEDULED or (word & cu.HAPPEN and modal):
             return POSSIBLE
-        if word & MODAL and at == trigger + 1 and not np.any(clause[max(trigger - 3, 0) : trigger] & DEFINITE):
+        if word & cu.MODAL and at == trigger + 1 and not definite:
             return POSSIBLE
-        modal, negated = modal or word & MODAL > 0, negated or word & NOT > 0
-        gap += not word & (FILLER | MODAL | NOT)
+        negated = negated or word & cu.NOT > 0
+        gap += not word & (cu.FILLER | cu.MODAL | cu.NOT)
     return ASSERTED
 
 
-@kernel
-def _is_bare(clause: Ints, trigger: int) -> bool:
+@lean_kernel
+def _has_no_object(clause: Marks, trigger: int) -> bool:
     """Whether a "no" after `trigger` is its object, and not the start of a new clause or of "without charge"."""
-    return trigger + 2 == len(clause) or bool(clause[trigger + 2] & (COUNTED | COORDINATOR | BARRIER))
+    at = trigger + 1
+    if at + 1 < len(clause) and clause[at] & cu.FILLER:  # the first half of "no one"
+        at += 1
+    if at == len(clause) or not clause[at] & cu.NO or clause[at] & cu.AFTER_PAUSE:
+        return False
+    return at + 1 == len(clause) or bool(clause[at + 1] & (cu.COUNTED | cu.COORDINATOR | cu.BARRIER | cu.AFTER_PAUSE))
 
 
-@kernel
-def _time_of(clause: Ints, years: Ints, trigger: int) -> int:
-    """The token that says when the event of `trigger` is, or -1."""
-    if clause[trigger] & PAST:
-        return trigger
+@lean_kernel
+def _time_of(clause: Marks, trigger: int, verb_last: bool) -> int:
+    """The marks of the token that says when the event of `trigger` is, or 0."""
+    own, years = clause[trigger], -1 << cu.YEAR_SHIFT
+    if own & cu.PAST:
+        return int(own)
     for at in range(max(trigger - 2, 0), trigger):
-        if clause[at] & PERFECT and clause[trigger] & _PAST_FORM:
-            return -1
-    # "the 2004 Indian Ocean tsunami"
-    for at in range(trigger - 1, max(trigger - 2 - _NEAR, -1), -1):
-        if clause[at + 1] & _AFTER_PAUSE or clause[at] & (BARRIER | COORDINATOR):
+        if clause[at] & cu.PERFECT and own & cu.PAST_FORM:
+            return 0
+    # "the 2004 Indian Ocean tsunami", "wurde 1968 in Bonn verhaftet"
+    for at in range(trigger - 1, max(trigger - (_CUE_REACH if verb_last else 2 + _NEAR), -1), -1):
+        if clause[at + 1] & cu.AFTER_PAUSE or clause[at] & (cu.BARRIER | cu.COORDINATOR | cu.RECENT):
             break
-        if (years[at] or clause[at] & PAST) and not clause[trigger] & _PAST_FORM:
-            return at
+        if clause[at] & (years | cu.PAST) and (verb_last or not own & cu.PAST_FORM):
+            return int(clause[at])
     for at in range(trigger + 1, min(trigger + 1 + _TIME_REACH, len(clause))):
-        if years[at] or clause[at] & (FUTURE | RECENT | PAST):
-            return at
-        following = clause[at + 1] if at + 1 < len(clause) else 0
-        of = clause[at] & FILLER
-        if clause[at] & BARRIER or (clause[at] & REASON and following & (_ENDS_ING if of else _ENDS_ING | DEFINITE)):
+        word, following = clause[at], clause[at + 1] if at + 1 < len(clause) else 0
+        if word & (years | cu.FUTURE | cu.RECENT | cu.PAST):
+            return int(word)
+        reason = cu.GERUND | cu.BASE_FORM | (0 if word & cu.FILLER else cu.DEFINITE)
+        if word & cu.BARRIER or (word & cu.REASON and following & reason):
             break
-        if clause[at] & REASON and not of and at + 2 < len(clause) and years[at + 2]:  # "for a 1990 murder"
-            break
-    time = -1
+        if word & cu.REASON and not word & cu.FILLER and at + 2 < len(clause) and clause[at + 2] & years:
+            break  # "for a 1990 murder"
+    time, opening = 0, 0
+    while opening < min(_OPENING_WORDS, trigger) and not clause[opening] & (cu.PAST_FORM | cu.BARRIER):
+        opening += 1
     for at in range(trigger - 1, max(trigger - 1 - 2 * _TIME_REACH, -1), -1):
-        if clause[at] & RECENT:
-            return -1
-        if clause[at] & BARRIER and time >= 0:
+        if clause[at] & cu.RECENT:
+            return 0
+        if clause[at] & cu.BARRIER and time:
             break
-        if years[at] or clause[at] & (FUTURE | PAST):
-            time = at if at <= _OPENING_WORDS and not np.any(clause[:at] & (_PAST_FORM | BARRIER)) else -1
+        if clause[at] & (years | cu.FUTURE | cu.PAST):
+            time = clause[at] if at <= opening else 0
     return time

@@ -11,22 +11,24 @@ from typing import NamedTuple
 
 import numpy as np
 import Stemmer
+from numpy.typing import ArrayLike
 
-from ..analyse.triggers import ANY_WORD, NUMBER, REACH, Phrases
+from ..analyse.trigger_phrases import ANY_WORD, LATER, NUMBER, REACH, Phrases
 from ..corpora import EventSentence
 from ..lexicon import STOP, lexicon
 from ..segment.tokens import tokenize
+from ..store import pack_words
 
 DATA = Path(__file__).with_name("data")
 
 #: Where a sense comes from. Of equally long phrases, the one from the earlier source wins.
 SURE, IDIOM, MAYBE, MINED = range(4)
-_ANY = "*"
+_ANY, _GAP = "*", "..."
 #: A word that the lists lack becomes a trigger of a listed type if it is labelled so this often, and in this share
 #: of its uses.
 _MIN_LABELS, _MIN_SHARE = 3, 0.2
 
-#: The words from `REACH` before a trigger to `REACH` after it.
+#: The words from `REACH` before a trigger to `REACH` after it, and one that comes anywhere later.
 Pattern = tuple[str, ...]
 #: For each phrase, its types and their sources. An idiom has the empty type.
 Entries = dict[Pattern, dict[str, int]]
@@ -40,6 +42,9 @@ class Sense(NamedTuple):
     source: int
     in_phrase: bool
 
+    def __str__(self) -> str:
+        return f"{self.type} {self.stem} {self.source} {self.in_phrase:d}"
+
 
 @dataclass(frozen=True)
 class Inventory:
@@ -47,6 +52,11 @@ class Inventory:
 
     phrases: Phrases
     senses: list[Sense]
+
+    def pack(self, words: Sequence[str]) -> dict[str, ArrayLike]:
+        """Return the arrays of a model file that hold this, and the vocabulary `words`."""
+        phrases = {f"phrase_{field}": values for field, values in self.phrases._asdict().items()}
+        return {"words": pack_words(words), "sense_names": pack_words(map(str, self.senses)), **phrases}
 
 
 def words_of(text: str) -> list[str]:
@@ -68,18 +78,29 @@ def listed_entries() -> Entries:
 
 
 def _expand(slots: list[str], sets: Mapping[str, str]) -> Iterable[Pattern]:
+    if _GAP in slots:
+        patterns = _expand(slots[:-2], sets)
+        return [(*pattern[:LATER], last) for pattern in patterns for last in _choices(slots[-1], sets)]
     trigger = next((place for place, slot in enumerate(slots) if "[" in slot), 0)
-    choices = [[form for word in re.sub(r"[][]", "", slot).split("|") for form in _forms(word, sets)] for slot in slots]
-    return (_pattern(words, trigger) for words in itertools.product(*choices))
+    return [_pattern(words, trigger) for words in itertools.product(*(_choices(slot, sets) for slot in slots))]
+
+
+def _choices(slot: str, sets: Mapping[str, str]) -> list[str]:
+    return [form for word in re.sub(r"[][]", "", slot).split("|") for form in _forms(word, sets)]
 
 
 def _pattern(words: Sequence[str], trigger: int = 0) -> Pattern:
-    return (_ANY,) * (REACH - trigger) + tuple(words) + (_ANY,) * (REACH + 1 + trigger - len(words))
+    if trigger > REACH or len(words) - trigger > REACH + 1:
+        raise ValueError(f"{' '.join(words)!r} reaches more than {REACH} words from its trigger")
+    return (_ANY,) * (REACH - trigger) + tuple(words) + (_ANY,) * (REACH + 2 + trigger - len(words))
 
 
 def _forms(word: str, sets: Mapping[str, str]) -> list[str]:
     if word[0] == "@":
         return [form for member in sets[word[1:]].split() for form in _forms(member, sets)]
+    if joined := re.search(r"{(.*?)}", word):
+        parts = [part.strip("-") for part in sets[joined[1]].split()]
+        return [form for part in parts for form in _forms(word.replace(joined[0], part, 1), sets)]
     if word[-1] not in "+~":
         return [word]
     base = word[:-1]
@@ -135,7 +156,7 @@ def compile_entries(entries: Entries, words: Sequence[str]) -> Inventory:
     patterns = sorted(entries, key=lambda p: (number[p[REACH]], p.count(_ANY), min(entries[p].values()), p))
     by_phrase = [
         [
-            Sense(name, stem(pattern[REACH]), source, pattern.count(_ANY) < 2 * REACH)
+            Sense(name, stem(pattern[REACH]), source, pattern.count(_ANY) < LATER)
             for name, source in sorted(entries[pattern].items())
             if name
         ]

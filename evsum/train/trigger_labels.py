@@ -10,22 +10,28 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from ..analyse.triggers import Vocabulary, find_candidates
+from ..analyse.trigger_phrases import find_candidates, number_words
 from ..corpora import EventSentence, read_rows
 from ..document import Document
+from ..hashing import HashIndex
 from ..jit import Floats, Ints
 from ..segment.text import Text, presegmented, segment
-from .senses import DATA, SURE, Inventory, words_of
+from ..segment.tokens import hash_words
+from .senses import DATA, SURE, Inventory, Sense, words_of
 
 NEWS = ("summaries/cnndm.train.*", "stories/*.dev.*")
 
 # How much an example counts, against 1 for one from an exhaustively labelled corpus. Chosen on the dev splits.
-_POSITIVES_ONLY_WEIGHT = 0.3
-_MODEL_LABELLED_WEIGHT = 1.5
-_SURE_WEIGHT = 0.5
+_POSITIVES_ONLY_WEIGHT = 0.15
+_JUDGED_WEIGHT = 1.5
+_WRITTEN_WEIGHT = 3.0
+_SURE_WEIGHT = 0.2
+#: The training split of WikiEvents leaves about half of its deaths unlabelled, and M2E2 is the only general news.
+_CORPUS_WEIGHTS = {"wikievents": 0.5, "m2e2": 2.0}
 #: How many uses of each sure sense are taken from unlabelled news.
 _SURE_USES = 25
 _LONGEST_PASSAGE = 500
+_BLOWS, _BLOW_UNITS = {"hit", "strike", "struck", "pound", "ram", "blast", "storm"}, 3
 
 
 class Candidates(NamedTuple):
@@ -54,13 +60,14 @@ class Finder:
 
     def __init__(self, words: list[str], inventory: Inventory) -> None:
         self.inventory = inventory
-        self.names, self.kinds = _numbered([sense.type for sense in inventory.senses])
-        self.stems = _numbered([f"{sense.type} {sense.stem}" for sense in inventory.senses])[1]
-        self._vocabulary = Vocabulary(words)
+        self.names, kinds = _numbered([sense.type for sense in inventory.senses])
+        stems = _numbered([f"{sense.type} {sense.stem}" for sense in inventory.senses])[1]
+        self.sense_keys = np.column_stack([kinds, stems])
+        self._vocabulary = HashIndex.of(hash_words(words))
 
     def find(self, text: Text) -> Candidates:
         """Return the candidates of `text`."""
-        words = self._vocabulary.number(text.tokens)
+        words = number_words(*self._vocabulary, text.tokens.hashes, text.tokens.word, text.tokens.flags)
         return Candidates(
             text, words, find_candidates(words, text.units.first, text.units.stop, *self.inventory.phrases)
         )
@@ -95,9 +102,26 @@ def from_corpora(finder: Finder, sentences: Sequence[EventSentence]) -> Iterator
             triggers = [event.trigger for event in sentence.events if event.type == name]
             if any(trigger is None or spelled[token] in words_of(trigger) for trigger in triggers):
                 labelled.label[row], labelled.weight[row] = 1, 1 if complete else _POSITIVES_ONLY_WEIGHT
-            elif complete and not triggers:
+            elif complete and not triggers and not _goes_unlabelled(finder.inventory.senses[sense], sentence):
                 labelled.weight[row] = 1
-        yield labelled
+        yield labelled._replace(weight=labelled.weight * _CORPUS_WEIGHTS.get(passage[0].corpus, 1))
+
+
+def _goes_unlabelled(sense: Sense, sentence: EventSentence) -> bool:
+    """MAVEN labels only about half of the plainest mentions of disasters, so a missing label there says nothing."""
+    return sentence.corpus == "maven" and sense.source == SURE and sense.type.startswith("Disaster.")
+
+
+def without_natural_blows(labelled: Labelled, finder: Finder) -> Labelled:
+    """Label "struck" and its like as no attack near a natural disaster. MAVEN has them as attacks."""
+    found, senses = labelled.candidates.found, finder.inventory.senses
+    own = [senses[sense] for sense in found[:, 2].tolist()]
+    natural = found[[sense.type == "Disaster.Natural" and sense.source == SURE for sense in own], 0]
+    for row, sense in enumerate(own if len(natural) else ()):
+        blow = sense.type == "Conflict.Attack" and sense.stem in _BLOWS and sense.source != SURE
+        if blow and np.abs(natural - found[row, 0]).min() <= _BLOW_UNITS:
+            labelled.label[row], labelled.weight[row] = 0, 1
+    return labelled
 
 
 def from_written(finder: Finder) -> Iterator[Labelled]:
@@ -113,7 +137,7 @@ def from_written(finder: Finder) -> Iterator[Labelled]:
             for row, (_, token, sense) in enumerate(labelled.candidates.found.tolist()):
                 if not names or spelled[token] in marked:
                     labelled.label[row] = finder.inventory.senses[sense].type in names
-                    labelled.weight[row] = _MODEL_LABELLED_WEIGHT
+                    labelled.weight[row] = _WRITTEN_WEIGHT
             yield labelled
 
 
@@ -129,10 +153,10 @@ def read_news(data: Path, patterns: Sequence[str] = NEWS) -> Iterator[tuple[str,
             yield article.id[-10:], segment(Document(article.text), "en")
 
 
-def read_judgements() -> dict[str, dict[tuple[int, str], bool]]:
-    """Return for each article of `judgements.tsv` whether the word at an offset is a trigger of a type."""
+def read_judgements(path: Path = DATA / "judgements.tsv") -> dict[str, dict[tuple[int, str], bool]]:
+    """Return for each article in a file of judgements whether the word at an offset is a trigger of a type."""
     judgements: defaultdict[str, dict[tuple[int, str], bool]] = defaultdict(dict)
-    for line in (DATA / "judgements.tsv").read_text("utf-8").splitlines():
+    for line in path.read_text("utf-8").splitlines():
         if not line.startswith("#"):
             article, offset, name, verdict = line.split("\t")
             judgements[article][int(offset), name] = verdict == "yes"
@@ -152,5 +176,5 @@ def from_news(finder: Finder, data: Path, rng: np.random.Generator) -> Iterator[
         for row, (_, token, sense) in enumerate(candidates.found.tolist() if article in judgements else ()):
             verdict = judgements[article].get((candidates.text.tokens.start.item(token), senses[sense].type))
             if verdict is not None:
-                labelled.label[row], labelled.weight[row] = verdict, _MODEL_LABELLED_WEIGHT
+                labelled.label[row], labelled.weight[row] = verdict, _JUDGED_WEIGHT
         yield labelled

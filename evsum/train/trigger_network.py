@@ -7,21 +7,19 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from ..analyse.triggers import NEAR_SLOTS, PAIR_TABLE, PAIRS, PASSAGE, SLOTS, UNIT
+from ..analyse.trigger_network import HIDDEN, NEAR_SLOTS, PAIR_TABLE, PAIRS, PASSAGE, SLOTS, UNIT, WIDTH
 from ..jit import Floats, Ints
 from .senses import Sense
 
 # Chosen on the dev splits.
-_WIDTH = 32
-_HIDDEN = 64
-_EPOCHS = 6
+_EPOCHS = 10
 _MIN_STEPS = 400
 _BATCH = 256
 _RATE = 1e-2
 _PAIR_RATE = 0.05
-_DECAY = 0.1
-_INPUT_DROPOUT = 0.2
-_HIDDEN_DROPOUT = 0.2
+_DECAY = 0.3
+_INPUT_DROPOUT = 0.15
+_CELL_DROPOUT = 0.15
 #: How often an example loses its passage, so that a sentence on its own is tagged as well.
 _PASSAGE_DROPOUT = 0.4
 
@@ -54,10 +52,10 @@ def fit(examples: Examples, senses: Sequence[Sense], rng: np.random.Generator) -
         return rng.standard_normal((rows, columns), np.float32) * np.float32(scale)
 
     weights = {
-        "near": normal(depth, _WIDTH, depth**-0.5),
-        "topic": normal(depth, _WIDTH, depth**-0.5),
-        "hidden": normal(_HIDDEN, SLOTS * _WIDTH, 0.5 * (SLOTS * _WIDTH) ** -0.5),
-        "parts": normal(parts.shape[1], 2 * _HIDDEN + 1, 0.03),
+        "near": normal(depth, WIDTH, depth**-0.5),
+        "topic": normal(depth, WIDTH, depth**-0.5),
+        "hidden": normal(HIDDEN, SLOTS * WIDTH, 0.5 * (SLOTS * WIDTH) ** -0.5),
+        "parts": normal(parts.shape[1], 2 * HIDDEN + 1, 0.03),
         "habits": np.zeros(examples.habit.max() + 1, np.float32),
     }
     moments = {name: (np.zeros_like(value), np.zeros_like(value)) for name, value in weights.items()}
@@ -76,13 +74,7 @@ def fit(examples: Examples, senses: Sequence[Sense], rng: np.random.Generator) -
         places, errors = examples.pairs[batch].ravel(), error.repeat(PAIRS)
         np.add.at(pair_squares, places, errors * errors)
         np.subtract.at(pairs, places, _PAIR_RATE * errors / np.sqrt(pair_squares[places]))
-    own = parts @ weights.pop("parts")
-    return weights | {
-        "pairs": pairs,
-        "sense_input": own[:, :_HIDDEN],
-        "sense_output": own[:, _HIDDEN:-1],
-        "sense_bias": own[:, -1],
-    }
+    return weights | {"pairs": pairs, "senses": parts @ weights["parts"]}
 
 
 def _parts(senses: Sequence[Sense]) -> sparse.csr_array:
@@ -114,18 +106,18 @@ def _gradients(
     alone = rng.random(len(batch)) < _PASSAGE_DROPOUT
     seen[alone, PASSAGE] = seen[alone, UNIT]
     near, topic = (side.reshape(-1, seen.shape[2]) for side in (seen[:, :NEAR_SLOTS], seen[:, NEAR_SLOTS:]))
-    input_mask, hidden_mask = dropout(SLOTS * _WIDTH, _INPUT_DROPOUT), dropout(_HIDDEN, _HIDDEN_DROPOUT)
+    input_mask, hidden_mask = dropout(SLOTS * WIDTH, _INPUT_DROPOUT), dropout(HIDDEN, _CELL_DROPOUT)
     sides = (near @ weights["near"]).reshape(len(batch), -1), (topic @ weights["topic"]).reshape(len(batch), -1)
     inputs, own = np.hstack(sides) * input_mask, parts @ weights["parts"]
-    cells = np.maximum(inputs @ weights["hidden"].T + own[:, :_HIDDEN], 0) * hidden_mask
-    logit = (cells * own[:, _HIDDEN:-1]).sum(axis=1) + own[:, -1] + pairs[examples.pairs[batch]].sum(axis=1)
+    cells = np.maximum(inputs @ weights["hidden"].T + own[:, :HIDDEN], 0) * hidden_mask
+    logit = (cells * own[:, HIDDEN:-1]).sum(axis=1) + own[:, -1] + pairs[examples.pairs[batch]].sum(axis=1)
     error = (expit(logit + weights["habits"][habit]) - examples.label[batch]) * examples.weight[batch]
 
-    at_cells = error[:, None] * own[:, _HIDDEN:-1] * hidden_mask * (cells > 0)
+    at_cells = error[:, None] * own[:, HIDDEN:-1] * hidden_mask * (cells > 0)
     at_inputs = (at_cells @ weights["hidden"]) * input_mask
     return error, {
-        "near": near.T @ at_inputs[:, : NEAR_SLOTS * _WIDTH].reshape(-1, _WIDTH),
-        "topic": topic.T @ at_inputs[:, NEAR_SLOTS * _WIDTH :].reshape(-1, _WIDTH),
+        "near": near.T @ at_inputs[:, : NEAR_SLOTS * WIDTH].reshape(-1, WIDTH),
+        "topic": topic.T @ at_inputs[:, NEAR_SLOTS * WIDTH :].reshape(-1, WIDTH),
         "hidden": at_cells.T @ inputs,
         "parts": parts.T @ np.hstack([at_cells, error[:, None] * cells, error[:, None]]),
         "habits": np.bincount(habit, error * (habit > 0), len(weights["habits"])).astype(np.float32),

@@ -3,23 +3,24 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .. import store
-from ..analyse import triggers as tg
+from ..analyse import trigger_network as nw
+from ..analyse.trigger_network import Table
+from ..analyse.trigger_phrases import NUMBER
 from ..corpora import read_event_sentences
 from ..errors import InputError
-from ..jit import Floats, Ints, kernel
+from ..jit import Floats
 from . import Job, senses
 from . import trigger_labels as lb
 from .trigger_network import Examples, fit
 
-#: The least confidence of a mention. Chosen for micro-F1 on the dev splits.
-_THRESHOLD = 0.35
 #: A word of this frequency counts half in a mean of word vectors (Arora et al. 2017).
 _HALF_WEIGHT_FREQUENCY = 1e-3
 #: Means of several vectors are short, so their vectors are stretched to learn as fast as the others.
 _TOPIC_STRETCH = 4
+_STEP = 1 / 8
 
 
 def train(job: Job) -> dict[str, ArrayLike]:
@@ -44,66 +45,65 @@ def train(job: Job) -> dict[str, ArrayLike]:
     passages = list(lb.from_corpora(finder, sentences))
     if extends:
         passages += [*lb.from_written(finder), *lb.from_news(finder, job.data, rng)]
+        passages = [lb.without_natural_blows(passage, finder) for passage in passages]
     weights = fit(examples_of(passages, finder, near, topic), finder.inventory.senses, rng)
-    return pack(words, finder, weights | {"near": near @ weights["near"], "topic": topic @ weights["topic"]})
+    return pack(words, finder, weights, near, topic)
 
 
-def word_vectors(needed: Sequence[str], rng: np.random.Generator) -> tuple[list[str], Floats, Floats]:
-    """Return the vocabulary, its vectors, and those vectors weighted for taking means.
+def word_vectors(needed: Sequence[str], rng: np.random.Generator) -> tuple[list[str], Table, Table]:
+    """Return the vocabulary, its vectors, and those vectors weighted for taking means, in units of `_STEP`.
 
     Any of `needed` that has no vector gets a random one. A last row of zeros stands for unknown words.
     """
     file = store.load("vectors", senses.DATA)
-    words = file.words("words")
-    extra = sorted(set(needed) - set(words))
-    depth = file["vectors"].shape[1]
-    near = np.vstack([file["vectors"], rng.standard_normal((len(extra), depth))])
+    known = file.words("words")
+    words = known + sorted(set(needed) - set(known))
+    extra, depth = len(words) - len(known), file["vectors"].shape[1]
+    near = np.vstack([file["vectors"], rng.standard_normal((extra, depth))])
     near = np.pad(near * (depth**0.5 / np.linalg.norm(near, axis=1, keepdims=True)), ((0, 1), (0, 0)))
-    frequency = np.pad(file["counts"] / file["counts"].sum(), (0, len(extra) + 1))
+    frequency = np.pad(file["counts"] / file["counts"].sum(), (0, extra + 1))
     weight = _TOPIC_STRETCH * _HALF_WEIGHT_FREQUENCY / (_HALF_WEIGHT_FREQUENCY + frequency)
-    return words + extra, near.astype(np.float32), (near * weight[:, None]).astype(np.float32)
+    order = np.arange(len(near))
+    order[[0, words.index(NUMBER)]] = words.index(NUMBER), 0
+    near, topic = (_rounded(table[order], _STEP) for table in (near, near * weight[:, None]))
+    return [words[at] for at in order[:-1]], near, topic
 
 
-def examples_of(passages: Iterable[lb.Labelled], finder: lb.Finder, near: Floats, topic: Floats) -> Examples:
-    """Describe each candidate that has a label, as the tagger will."""
+def examples_of(passages: Iterable[lb.Labelled], finder: lb.Finder, near: Table, topic: Table) -> Examples:
+    """Describe each candidate that has a label, as the tagger will, but over the full vectors."""
+    blocks = range(0, near.shape[1], nw.WIDTH)
+    tables = [[np.ascontiguousarray(table[:, at : at + nw.WIDTH]) for table in (near, topic)] for at in blocks]
     rows = []
     habits = {("", 0): 0}
     for (text, words, found), label, weight, corpus in passages:
         if not (known := weight > 0).any():
             continue
-        found, units = found[known], text.units
-        seen, pairs = _describe(words, units.first, units.stop, found, near, topic, finder.kinds, finder.stems)
-        kinds = finder.kinds[found[:, 2]].tolist()
+        found = found[known]
+        place = words, text.units.first, text.units.stop, found
+        parts = [nw.describe(*place, own, nw.running_sums(words, mean)) for own, mean in tables]
+        seen = np.dstack([part.reshape(-1, nw.SLOTS, nw.WIDTH) for part in parts]) * _STEP
+        kinds = finder.sense_keys[found[:, 2], 0].tolist()
         habit = np.array([habits.setdefault((corpus, kind), len(habits)) if corpus else 0 for kind in kinds], np.int32)
-        rows.append((seen, pairs, found[:, 2], habit, label[known], weight[known]))
+        rows.append((seen, nw.list_pairs(*place, finder.sense_keys), found[:, 2], habit, label[known], weight[known]))
     return Examples(*map(np.concatenate, zip(*rows, strict=True)))
 
 
-@kernel
-def _describe(
-    words: Ints, first: Ints, stop: Ints, found: Ints, near: Floats, topic: Floats, kinds: Ints, stems: Ints
-) -> tuple[Floats, Ints]:
-    seen = np.empty((len(found), tg.SLOTS, near.shape[1]), np.float32)
-    pairs = np.empty((len(found), tg.PAIRS), np.int32)
-    sums = tg.unit_sums(words, first, stop, topic)
-    for row in range(len(found)):
-        unit, token, sense = found[row, 0], found[row, 1], found[row, 2]
-        tg.describe(seen[row], words, first, stop, unit, token, near, topic, sums)
-        tg.list_pairs(pairs[row], words, first[unit], stop[unit], token, kinds[sense], stems[sense])
-    return seen, pairs
+def pack(
+    words: list[str], finder: lb.Finder, weights: dict[str, Floats], near: Table, topic: Table
+) -> dict[str, ArrayLike]:
+    """Return the arrays of the model file."""
+    tables = [(table * np.float32(_STEP)) @ weights[name] for name, table in (("near", near), ("topic", topic))]
+    steps = [np.abs(table).max() / 127 for table in tables]
+    packed = nw.Weights(
+        near=_rounded(tables[0], steps[0]),
+        topic=_rounded(tables[1], steps[1]),
+        pairs=_rounded(weights["pairs"], nw.PAIR_STEP),
+        hidden=weights["hidden"] * np.repeat(steps, [nw.NEAR_SLOTS * nw.WIDTH, (nw.SLOTS - nw.NEAR_SLOTS) * nw.WIDTH]),
+        senses=weights["senses"].astype(np.float16),
+        sense_keys=finder.sense_keys,
+    )
+    return {"types": store.pack_words(finder.names), **finder.inventory.pack(words), **packed._asdict()}
 
 
-def pack(words: list[str], finder: lb.Finder, weights: dict[str, Floats]) -> dict[str, ArrayLike]:
-    """Return the arrays of the model file, with the weights in 8 bits."""
-    arrays: dict[str, ArrayLike] = {
-        "types": store.pack_words(finder.names),
-        "words": store.pack_words(words),
-        "sense_type": finder.kinds,
-        "sense_stem": finder.stems,
-        "threshold": _THRESHOLD,
-    }
-    arrays |= {f"phrase_{field}": values for field, values in finder.inventory.phrases._asdict().items()}
-    for name in tg.WEIGHTS:
-        scale = np.abs(weights[name]).max() / np.float32(127)
-        arrays |= {name: np.round(weights[name] / scale).astype(np.int8), f"{name}_scale": scale}
-    return arrays
+def _rounded(values: NDArray[np.floating], step: float) -> Table:
+    return np.round(values / step).clip(-127, 127).astype(np.int8)

@@ -1,28 +1,32 @@
-"""Word vectors distilled from MiniLM, which the trigger tagger's trainer starts from.
+"""What the trigger tagger's trainers take from MiniLM: English word vectors, and glosses of other languages.
 
-Needs the `vectors` extra and, once, the model from Hugging Face: `make vectors`.
+Needs the `vectors` extra and, once, two models from Hugging Face: `make vectors`.
 """
 
-import json
 import sys
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
-from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
+from numpy.typing import ArrayLike
+from wordfreq import top_n_list
 
 from .. import store
+from ..analyse.trigger_phrases import NUMBER
+from ..analyse.triggers import BORROWERS
 from ..corpora import Article, read_event_sentences, read_rows
-from ..jit import Floats
 from ..segment.tokens import tokenize
+from .encoder import encode, tokenizer_of
 from .senses import DATA
 
-_ENCODER = "Xenova/all-MiniLM-L6-v2"
+_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _DIMENSIONS = 128
 _MIN_COUNT = 4
-_BATCH = 256
+#: How many of a language's commonest words get a gloss, and how many English words may be one.
+_GLOSSED, _GLOSSES = 12_000, 9_000
+#: What a gloss loses in cosine for being e times rarer or commoner than the word, by rank.
+_RANK_PENALTY = 0.015
 
 
 def distil(data: Path) -> Path:
@@ -33,14 +37,11 @@ def distil(data: Path) -> Path:
     for text in texts:
         tokens = tokenize(text)
         counts.update(dict(zip(tokens.spell(), np.bincount(tokens.word).tolist(), strict=True)))
-    path = hf_hub_download(_ENCODER, "tokenizer.json")
-    known = {
-        word for word in json.loads(Path(path).read_bytes())["model"]["vocab"] if word.isascii() and word.isalpha()
-    }
+    known = {word for word in tokenizer_of(_ENGLISH).get_vocab() if word.isascii() and word.isalpha()}
     known |= {word for word, count in counts.items() if count >= _MIN_COUNT and not word[0].isdigit()}
-    words = sorted(known | {"12"}, key=lambda word: (-counts[word], word))
+    words = sorted(known | {NUMBER}, key=lambda word: (-counts[word], word))
 
-    vectors = _encode(words, Tokenizer.from_file(path))
+    vectors = encode(_ENGLISH, words)
     vectors -= vectors.mean(axis=0)
     vectors = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, : -_DIMENSIONS - 1 : -1]
     vectors /= np.abs(vectors).max(axis=1, keepdims=True)
@@ -50,23 +51,23 @@ def distil(data: Path) -> Path:
     return store.save(DATA, "vectors", {"words": store.pack_words(words), "counts": tallies, "vectors": rounded})
 
 
-def _encode(words: list[str], tokenizer: Tokenizer) -> Floats:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(hf_hub_download(_ENCODER, "onnx/model.onnx"), options)
-    tokenizer.no_padding()
-    pieces = [tokenizer.encode(word).ids for word in words]
-    lengths = np.array([len(ids) for ids in pieces])
-    vectors = np.zeros((len(words), session.get_outputs()[0].shape[-1]), np.float32)
-    for length in np.unique(lengths):
-        alike = np.flatnonzero(lengths == length)
-        for batch in np.array_split(alike, len(alike) // _BATCH + 1):
-            ids = np.array([pieces[row] for row in batch])
-            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            vectors[batch] = session.run(None, inputs)[0].mean(axis=1)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors
+def gloss() -> Path:
+    """Write the commonest words of each language that borrows the English network, with the nearest English words."""
+    english = store.load("vectors", DATA).words("words")[:_GLOSSES]
+    common = {language: [word for word in top_n_list(language, _GLOSSED) if word.isalpha()] for language in BORROWERS}
+    words = list(dict.fromkeys(word for own in (english, *common.values()) for word in own))
+    vectors = dict(zip(words, encode(_MULTILINGUAL, words), strict=True))
+    targets = np.array([vectors[word] for word in english])
+    arrays: dict[str, ArrayLike] = {}
+    ranks = np.log(np.arange(_GLOSSED, dtype=np.float32) + 10)
+    for language, own in common.items():
+        scores = np.array([vectors[word] for word in own]) @ targets.T
+        scores -= _RANK_PENALTY * np.abs(ranks[: len(own), None] - ranks[: len(english)])
+        glosses = (english[at] for at in scores.argmax(axis=1))
+        arrays |= {f"{language}_words": store.pack_words(own), f"{language}_glosses": store.pack_words(glosses)}
+    return store.save(DATA, "glossary", arrays)
 
 
 if __name__ == "__main__":
     distil(Path(sys.argv[1]))
+    gloss()

@@ -15,6 +15,8 @@ from .vectors import Numbers, Vectors, Words, all_words, changes, content_words,
 
 #: Luhn's limit on the other words between two significant ones of a cluster.
 LONGEST_GAP = 4
+#: Luhn leaves his cut-off to experience. This one was set on development data.
+_CUT_OFF_DIVISOR = 8
 #: The chi-squared value with one degree of freedom at p = 0.001.
 SIGNIFICANT_RATIO = 10.83
 #: In a language that the background corpus is not in, every content word is taken to have this share of all words.
@@ -29,7 +31,7 @@ def luhn(analysis: Analysis, options: Options) -> Scores:
 
 def significant(words: Words) -> Bools:
     """Return whether each term is frequent enough for Luhn. The cut-off rises slowly with the length of the text."""
-    return words.uses() >= max(2, round(np.sqrt(len(words.term)) / 5))
+    return words.uses() >= max(2, round(np.sqrt(len(words.term)) / _CUT_OFF_DIVISOR))
 
 
 def cluster_values(words: Words, keywords: Bools) -> Doubles:

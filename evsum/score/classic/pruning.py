@@ -20,6 +20,8 @@ from .clauses import NUCLEUS, Clause, Clauses
 #: The relations that may go, in the order that they do. Without its condition or its source a claim is another claim.
 EXPENDABLE = ("elaboration", "circumstance", "means", "result", "concession", "cause", "purpose")
 _FEWEST_WORDS = 5
+#: A shorter opening, such as "Since July", is no clause.
+_FEWEST_OPENING_WORDS = 3
 _QUOTES = ch.OPEN_QUOTE | ch.CLOSE_QUOTE
 _OPENINGS = " \t\r\n\xa0,;:-–—(["
 
@@ -121,7 +123,7 @@ class _Judge:
         if (
             not self._can_go(last, stop)
             or not self._stands(nucleus, last.first)
-            or self._is_enclosed(first, last.first)
+            or self._splits_marks(first, last.first, stop)
         ):
             return False
         if flags[last.first] & (ch.COMMA | ch.DASH | ch.OPEN_BRACKET):
@@ -138,6 +140,8 @@ class _Judge:
         clear = marks == ch.COMMA and not any(flag & ch.COMMA for flag in flags[main.first + 1 : stop])
         refers = any(kind & lx.PRONOUN for kind in classes[main.first : stop])
         if not clear or refers or main.relation != NUCLEUS or classes[main.first] & lx.CONNECTIVE:
+            return False
+        if main.first - opening.first < _FEWEST_OPENING_WORDS:
             return False
         return self._can_go(opening, main.first) and self._stands(main.first, stop)
 
@@ -160,17 +164,22 @@ class _Judge:
             for token in range(first, stop)
         )
 
-    def _is_enclosed(self, first: int, token: int) -> bool:
-        """Whether a cut before `token` would leave a quotation or a bracket open."""
+    def _splits_marks(self, first: int, token: int, stop: int) -> bool:
+        """Whether a cut before `token` falls in a quotation, in brackets, or at an aside that the sentence outlasts."""
         flags = self.clauses.flags
-        if flags[token] & _QUOTES:
+        before, at, after = flags[first:token], flags[token], flags[token + 1 : stop]
+        if at & _QUOTES or (at & ch.OPEN_BRACKET and any(flag & ch.CLOSE_BRACKET for flag in after)):
             return True
-        marks = ((ch.OPEN_QUOTE, ch.CLOSE_QUOTE), (ch.OPEN_BRACKET, ch.CLOSE_BRACKET))
-        return any(
-            sum(flag & opens > 0 for flag in flags[first:token])
-            > sum(flag & closes > 0 for flag in flags[first + 1 : token + 1])
-            for opens, closes in marks
-        )
+        if at & ch.DASH and any(flag & ch.DASH for flag in before[1:] + after):
+            return True
+        for opens, closes in ((ch.OPEN_QUOTE, ch.CLOSE_QUOTE), (ch.OPEN_BRACKET, ch.CLOSE_BRACKET)):
+            depth = 0
+            for flag in (*before, at & closes):
+                # A mark that closes nothing is an apostrophe.
+                depth = max(depth - (flag & closes > 0), 0) + (flag & opens > 0)
+            if depth:
+                return True
+        return False
 
 
 def _characters(text: Text, unit: int, cut: Cut) -> tuple[int, int]:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
@@ -37,6 +38,16 @@ class Article(BaseModel):
     references: list[str]
     title: str | None = None
     lang: str | None = None
+
+
+class StoryArticle(BaseModel):
+    """An article, with the name of the story that it belongs to."""
+
+    text: str
+    story: str | int
+    title: str | None = None
+    lang: str | None = None
+    published: datetime | None = None
 
 
 class EventLabel(BaseModel, frozen=True):

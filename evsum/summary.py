@@ -12,11 +12,13 @@ Outcome = Literal["ok", "short", "truncated_source", "not_prose", "no_content", 
 Status = Literal["asserted", "negated", "possible", "historical"]
 
 
-class _Output(BaseModel):
+class Output(BaseModel):
+    """A part of a message that evsum writes."""
+
     model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
 
 
-class Mention(_Output):
+class Mention(Output):
     """An event that one sentence speaks of."""
 
     type: str = Field(description="An ACE 2005 subtype such as Life.Die, or a Disaster type.")
@@ -25,7 +27,7 @@ class Mention(_Output):
     status: Status
 
 
-class Sentence(_Output):
+class Sentence(Output):
     """A sentence or sentence-like unit, in the source's own words."""
 
     text: str
@@ -49,7 +51,7 @@ class Unit(Sentence):
     kept: bool = Field(description="False where cleaning or the event filter took the unit out of the running.")
 
 
-class Evidence(_Output):
+class Evidence(Output):
     """The unit that best shows an event."""
 
     text: str
@@ -57,7 +59,7 @@ class Evidence(_Output):
     start: float | None
 
 
-class Event(_Output):
+class Event(Output):
     """A type of event that the item reports as having happened."""
 
     type: str
@@ -66,14 +68,14 @@ class Event(_Output):
     evidence: Evidence
 
 
-class KeyPhrase(_Output):
+class KeyPhrase(Output):
     """A phrase that says what the item is about."""
 
     text: str
     score: float = Field(ge=0, le=1)
 
 
-class Story(_Output):
+class Story(Output):
     """Where one story lies in a broadcast."""
 
     index: int
@@ -84,7 +86,7 @@ class Story(_Output):
     ended_at: datetime | None
 
 
-class Summary(_Output):
+class Summary(Output):
     """The summary of one item."""
 
     schema_version: Literal[1] = 1

@@ -24,6 +24,8 @@ from .metrics import Metrics
 from .replay import replay_letters
 from .service import run_until_signalled
 from .settings import SECRETS, KafkaSettings, LoopSettings, SummarySettings, WorkerSettings, listed, load
+from .stories import StorySettings, story_handler
+from .stories_display import show_story_record
 from .summarizing import summary_handler
 from .tail import describe_dead_letter, say, show_summary, topic_records
 
@@ -43,13 +45,20 @@ _Loop = TypeVar("_Loop", bound=LoopSettings)
 @flags_from(WorkerSettings, without=SECRETS)
 def run(**flags: Any) -> None:
     """Summarize the input topic until stopped. Exits 0 on SIGTERM, 2 if a setting is at fault, 1 on a bug."""
-    _serve(WorkerSettings, summary_handler, flags)
+    _serve(lambda: load(WorkerSettings, **flags), summary_handler)
 
 
-def _serve(model: type[_Loop], make_handler: Callable[[_Loop, Metrics], Handler], flags: dict[str, Any]) -> None:
+@app.command()
+@flags_from(StorySettings, without=(*SECRETS, "input_topic", "state_topic"))
+def stories(**flags: Any) -> None:
+    """Group the summaries into stories until stopped. One replica works and the others stand by. Exits as `run`."""
+    _serve(lambda: load(StorySettings, **flags).for_loop(), story_handler)
+
+
+def _serve(read_settings: Callable[[], _Loop], make_handler: Callable[[_Loop, Metrics], Handler]) -> None:
     logs.configure()
     try:
-        settings = load(model, **flags)
+        settings = read_settings()
         logs.configure(settings.log_level)
         run_until_signalled(settings, partial(make_handler, settings))
     except EvsumError as error:
@@ -107,6 +116,7 @@ def feed(
 def tail(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
     dead_letters: Annotated[bool, typer.Option("--dead-letters", help="Show the dead letters instead.")] = False,
+    stories: Annotated[bool, typer.Option("--stories", help="Show each change to a story instead.")] = False,
     new: Annotated[bool, typer.Option("--new", help="Skip what the topic already holds.")] = False,
     follow: Annotated[bool, typer.Option(help="Wait for more at the end of the topic.")] = True,
     count: Annotated[int | None, typer.Option(min=1, help="Exit after this many records.")] = None,
@@ -117,11 +127,13 @@ def tail(
     with _for_a_person(), suppress(KeyboardInterrupt):
         settings = load(KafkaSettings, **flags)
         topic = settings.dead_letter_topic if dead_letters else settings.output_topic
+        if stories and not dead_letters:
+            topic = load(StorySettings, **flags).stories_topic
         for record in islice(topic_records(Cluster(settings), topic, new=new, follow=follow), count):
             if dead_letters:
                 say(console, describe_dead_letter(record, as_json=as_json))
             elif not as_json:
-                show_summary(console, record)
+                (show_story_record if stories else show_summary)(console, record)
             elif record.value is not None:
                 sys.stdout.buffer.write(record.value + b"\n")
                 sys.stdout.buffer.flush()

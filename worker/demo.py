@@ -11,6 +11,7 @@ from rich.console import Console
 
 from evsum import Summary
 from evsum.errors import SettingsError
+from evsum.stories import StoryMessage
 
 from .broker import BrokerError, Cluster
 from .feed import feed_files, play_files
@@ -18,6 +19,8 @@ from .loop import Worker
 from .metrics import Metrics
 from .service import started
 from .settings import KafkaSettings, WorkerSettings, load
+from .stories import StorySettings, story_handler
+from .stories_display import show_story
 from .summarizing import SAMPLES, summary_handler
 from .tail import describe_dead_letter, say, show_summary, topic_records
 
@@ -46,13 +49,21 @@ def run_demo(console: Console, *, keep_running: bool, flags: dict[str, Any]) -> 
     ours = {name: field.default for name, field in KafkaSettings.model_fields.items()}
     ours |= {"bootstrap_servers": address, "kafka_api_version": _API_VERSION, "delivery": "at-least-once"}
     settings = load(WorkerSettings, **flags, **ours, http_host="127.0.0.1", http_port=0)
-    for topic in (*settings.input_topics, settings.output_topic, settings.dead_letter_topic, settings.state_topic):
-        broker.list_topics(topic, timeout=_PATIENCE_SECONDS)  # This broker creates a topic when asked about it.
     cluster, worker = Cluster(settings), Worker(settings)
+    ours |= {name: field.default for name, field in StorySettings.model_fields.items() if name.startswith("stories_")}
+    grouping = load(StorySettings, **ours, models=flags.get("models")).for_loop()
+    grouper = Worker(grouping)
+    for topic in {
+        topic
+        for each in (settings, grouping)
+        for topic in (each.input_topic, each.output_topic, each.dead_letter_topic, each.state_topic)
+    }:
+        broker.list_topics(topic, timeout=_PATIENCE_SECONDS)  # This broker creates a topic when asked about it.
     say(console, f"Started an embedded broker at {address}. Loading the models; the first run also compiles code.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with started(worker, partial(summary_handler, settings)) as (handler, url), ThreadPoolExecutor(1) as pool:
+    with started(worker, partial(summary_handler, settings)) as (handler, url), ThreadPoolExecutor(2) as pool:
         running = pool.submit(worker.run, handler)
+        following = pool.submit(grouper.run, story_handler(grouping, grouper.metrics))
         try:
             report = partial(say, console)
             sent = feed_files(cluster, sorted(str(s) for s in SAMPLES.iterdir() if s.name != _LIVE_SAMPLE), report)
@@ -60,7 +71,12 @@ def run_demo(console: Console, *, keep_running: bool, flags: dict[str, Any]) -> 
             chunks = play_files(cluster, [str(SAMPLES / _LIVE_SAMPLE)], report, speed=_LIVE_SPEED)
             report(f"Played the captions of a live programme in {chunks} chunks, at {_LIVE_SPEED} times its speed.")
             _wait_for(sent + chunks, worker, running)
-            _show_results(console, cluster, worker.metrics)
+            _wait_for(
+                sum(1 for _ in topic_records(cluster, settings.output_topic, new=False, follow=False)),
+                grouper,
+                following,
+            )
+            _show_results(console, cluster, grouping.output_topic, worker.metrics)
             if keep_running:
                 _show_addresses(console, address, url)
                 running.result()
@@ -68,6 +84,7 @@ def run_demo(console: Console, *, keep_running: bool, flags: dict[str, Any]) -> 
             say(console, "Stopping.")
         finally:
             worker.stop()
+            grouper.stop()
 
 
 def _embedded_broker() -> Any:
@@ -92,7 +109,7 @@ def _wait_for(count: int, worker: Worker, running: Future[None]) -> None:
         time.sleep(0.05)
 
 
-def _show_results(console: Console, cluster: Cluster, metrics: Metrics) -> None:
+def _show_results(console: Console, cluster: Cluster, stories_topic: str, metrics: Metrics) -> None:
     settings = cluster.settings
     records = sorted(topic_records(cluster, settings.output_topic, new=False, follow=False), key=lambda r: r.key or b"")
     console.rule(f"Summaries from {settings.output_topic}")
@@ -101,6 +118,11 @@ def _show_results(console: Console, cluster: Cluster, metrics: Metrics) -> None:
     for record in records:
         if record not in provisional[1:]:
             show_summary(console, record)
+    console.rule(f"Stories with several reports, from {stories_topic}")
+    table = {record.key: record.value for record in topic_records(cluster, stories_topic, new=False, follow=False)}
+    for story in map(StoryMessage.model_validate_json, filter(None, table.values())):
+        if story.reports > 1:
+            show_story(console, story)
     console.rule(f"Dead letters from {settings.dead_letter_topic}")
     for record in topic_records(cluster, settings.dead_letter_topic, new=False, follow=False):
         say(console, describe_dead_letter(record))
@@ -121,5 +143,6 @@ def _show_addresses(console: Console, address: str, url: str) -> None:
         "  evsum-worker feed YOUR_FILE",
         "  evsum-worker feed --live --speed 10 YOUR_CAPTIONS",
         "  evsum-worker tail",
+        "  evsum-worker tail --stories",
     ):
         console.out(line, highlight=False)

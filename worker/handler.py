@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from .metrics import Metrics
-from .records import Incoming, Partition, Result, StateKey
+from .records import Incoming, Outgoing, Partition, Result, StateKey
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +65,13 @@ class Handler(Protocol):
 
     def changes(self) -> Mapping[StateKey, bytes | None]:
         """Return the entries that have changed since the last call, with None for a deleted one."""
+
+    def decided(self) -> Mapping[Partition, Sequence[Outgoing]]:
+        """Return further outputs of the work since the last call, under the partition of the entries behind them.
+
+        They are stored with the entries and published only then. That suits outputs which depend on how partitions
+        interleave, since a failed batch may be handled again in another order.
+        """
 
     @property
     def due_at(self) -> float:

@@ -29,7 +29,7 @@ _GROUP, _QUICK_SECONDS = 32, 0.02
 _GAUGE_SECONDS = 0.5
 _FIRST_PAUSE_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 5
-#: The owner of the entry that holds what alarms have decided on, until it is published.
+#: The owner of the entry that holds what alarms or a handler have decided on, until it is published.
 _OUTBOX = "outbox"
 _OUTPUTS = Codec(list[Outgoing])
 
@@ -139,7 +139,10 @@ class Worker:
             self._group_size = _GROUP if seconds[-1] < _QUICK_SECONDS else 1
         done, left_over = records[: len(results)], records[len(results) :]
         outputs = [output for result in results for output in result.outputs]
-        self._commit(session, done, outputs, handler.changes(), left_over)
+        unsent = {StateKey(partition, _OUTBOX): list(each) for partition, each in handler.decided().items()}
+        stored = {key: _OUTPUTS.dump(each) for key, each in unsent.items()}
+        self._commit(session, done, outputs, {**handler.changes(), **stored}, left_over)
+        self._publish(session, unsent)
         self._note_progress()
         self.metrics.count_batch(done, results, seconds)
 

@@ -11,7 +11,21 @@ Header = tuple[str, bytes]
 Partition = tuple[str, int]
 #: Stands for the whole input in the state of a handler that has one active instance.
 WHOLE_INPUT: Partition = ("", 0)
-Outcome = Literal["summarized", "no_story", "buffered", "held", "duplicate", "superseded", "tombstone", "dead_letter"]
+Outcome = Literal[
+    "summarized",
+    "no_story",
+    "buffered",
+    "held",
+    "duplicate",
+    "superseded",
+    "tombstone",
+    "dead_letter",
+    "opened",
+    "joined",
+    "copy",
+    "corrected",
+    "retracted",
+]
 
 #: The W3C Trace Context headers, which go from an input to all of its outputs.
 TRACE_HEADERS = ("traceparent", "tracestate")

@@ -9,13 +9,14 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from evsum.message import Message
+from evsum.stories import StoryMessage
 from evsum.summary import Summary
 
 from .broker.state_log import VERSION_HEADER
 from .dead_letter import DeadLetterHeaders, SourceHeaders
 from .envelope import HINT_HEADERS
 from .records import TRACE_HEADERS
-from .settings import KafkaSettings
+from .stories import StorySettings
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
@@ -25,6 +26,7 @@ def documents() -> dict[str, str]:
     generated = {
         "input.schema.json": _json_schema(Message, "validation"),
         "summary.schema.json": _json_schema(Summary, "serialization"),
+        "story.schema.json": _json_schema(StoryMessage, "serialization"),
         "dead-letter-headers.schema.json": {"$schema": _DIALECT, **_headers(DeadLetterHeaders)},
         "asyncapi.json": _asyncapi(),
     }
@@ -67,6 +69,10 @@ def _asyncapi() -> dict[str, Any]:
             "headers": _headers(SourceHeaders),
             "payload": {"$ref": "./summary.schema.json"},
         },
+        "story": {
+            "summary": "From `evsum-worker stories`: a story under its `story_id`, or a tombstone once it has closed.",
+            "payload": {"$ref": "./story.schema.json"},
+        },
         "deadLetter": {
             "summary": "An input that could not be summarized, with its own key, value and headers.",
             "contentType": "application/octet-stream",
@@ -89,7 +95,8 @@ def _asyncapi() -> dict[str, Any]:
         "deadLetter": "dead_letter_topic",
         "state": "state_topic",
     }
-    defaults = {name: field.default for name, field in KafkaSettings.model_fields.items()}
+    topics["story"] = "stories_topic"
+    defaults = {name: field.default for name, field in StorySettings.model_fields.items()}
     return {
         "asyncapi": "3.0.0",
         "info": {"title": "evsum worker", "version": version("evsum"), "license": {"name": "Apache-2.0"}},

@@ -16,7 +16,7 @@ from .handler import Alarm
 from .life_cycle import FindEntries, LifeCycle
 from .live import LiveFeeds
 from .metrics import Metrics
-from .records import Destination, Incoming, Outgoing, Result, StateKey, source_headers
+from .records import Destination, Incoming, Outgoing, Partition, Result, StateKey, source_headers
 from .settings import WorkerSettings
 
 SAMPLES = files(__package__) / "samples"
@@ -84,6 +84,9 @@ class SummaryHandler:
 
     def changes(self) -> Mapping[StateKey, bytes | None]:
         return self._items.changes() | self._feeds.changes()
+
+    def decided(self) -> Mapping[Partition, Sequence[Outgoing]]:
+        return {}
 
     @property
     def due_at(self) -> float:

@@ -52,9 +52,11 @@ def compile_for(target: str) -> None:
     os.environ.update(numba_settings(target, KERNELS / target))
     from evsum import Summarizer
     from evsum.errors import SettingsError
+    from evsum.stories import StoryFeed
 
     summarizer, items = Summarizer(), inputs()
     summarizer.warm_up()
+    StoryFeed().warm_up()
     for options in choices():
         for batch in (items, *([item] for item in items)):
             # A choice may need an extra that the image lacks, and one sample is broken on purpose.

@@ -66,7 +66,7 @@ def analyse(
     """
     tokens, units, english = text.tokens, text.units, text.language == ENGLISH and not neutral
     terms = terms_of(tokens, text.language)
-    traits = models.vocabulary.describe(tokens) if english else neutral_traits(text, terms)
+    traits = models.vocabulary.describe(tokens) if english else neutral_traits(text.tokens, text.language, terms)
     weights = _weights(terms.of_token, len(terms.first), tokens.word, text.classes, traits)
     in_title = terms.among(title[:_LONGEST_TITLE], text.language) & (weights > 0) if title else None
     if english:

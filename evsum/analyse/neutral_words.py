@@ -13,7 +13,7 @@ from ..hashing import SEED, HashIndex, locate, mix
 from ..jit import Floats, Hashes, Ints, kernel
 from ..segment import characters as ch
 from ..segment.text import Text
-from ..segment.tokens import ALL_CAPITALS, hash_words
+from ..segment.tokens import ALL_CAPITALS, Tokens, hash_words
 from . import vocabulary as vc
 from .phrase_candidates import MODIFIER, NAME, NOUN, OUTSIDE
 from .terms import Terms
@@ -35,9 +35,9 @@ _CLOSED = lx.STOP | lx.DATE | lx.NUMBER | lx.SPEECH_VERB | lx.CONNECTIVE
 _CASED = ch.UPPER | ch.LOWER
 
 
-def neutral_traits(text: Text, terms: Terms) -> Floats:
+def neutral_traits(tokens: Tokens, language: str, terms: Terms) -> Floats:
     """Return each distinct word's traits. Only `IDF` and `CAPITALISED` are filled, the latter from this text."""
-    tokens, table = text.tokens, frequencies(text.language)
+    table = frequencies(language)
     surprisals = np.zeros(0, np.float32) if table is None else table.of(terms.hashes)
     return _traits(surprisals, terms.of_token, tokens.first, tokens.word, tokens.flags, tokens.end - tokens.start)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import InputError, SettingsError
-from . import boundaries, events, keyphrases, summaries
+from . import boundaries, events, grouping, keyphrases, summaries
 from .job import Job
 from .report import Report, Section
 
@@ -22,6 +22,7 @@ TASKS = {
     "boundaries": Task("spans", boundaries.run),
     "events": Task("events", events.run),
     "summaries": Task("references", summaries.run),
+    "grouping": Task("story", grouping.run),
 }
 
 

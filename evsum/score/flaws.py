@@ -50,7 +50,7 @@ def _flaws(units: un.Units, flags: Ints, classes: Ints, roles: Ints) -> tuple[Do
         elif labelled[unit] or flags[stop] & ch.COLON:
             costs[unit] = _WEAK
         if unit > 0:
-            dangling[unit] = _leans_back(flags, classes, roles, first, stop)
+            dangling[unit] = leans_back(flags, classes, roles, first, stop)
     return costs, dangling
 
 
@@ -75,7 +75,7 @@ def _points_at_picture(flags: Ints, classes: Ints, first: int, stop: int) -> boo
 
 
 @kernel
-def _leans_back(flags: Ints, classes: Ints, roles: Ints, first: int, stop: int) -> float:
+def leans_back(flags: Ints, classes: Ints, roles: Ints, first: int, stop: int) -> float:
     """The cost of a unit's reliance on the one before: by its first word, or by a pronoun with nobody named yet."""
     quoted = bool(flags[first] & ch.OPEN_QUOTE)
     dated = first + 1 < stop and classes[first + 1] & lx.DATE  # "This Friday"

@@ -25,6 +25,7 @@ TRAINERS = {
     "topic-clusters": "classic.topic_clusters",
     "content-model": "classic.content_model",
     "lexical-chains": "classic.lexical_chains",
+    "grouping": "grouping",
 }
 
 

@@ -77,6 +77,12 @@ class Scene:
         handled = worker.metric("evsum_messages_in_total")
         worker.wait_for_messages(handled + 1)
 
+    def working(self):
+        """Wait until the workers that should have work do, and return them."""
+        for worker in self.workers:
+            self.wait_until_working(worker)
+        return self.workers
+
     def kill(self, victim):
         victim.kill()
         self.workers.remove(victim)
@@ -138,7 +144,7 @@ class Scene:
 
     def _wait_for_work(self):
         time.sleep(1)  # What was acknowledged just before the fault is no proof.
-        self.wait_until_working(self.chance.choice(self.workers))
+        self.working()
 
     def _partitions(self, topics):
         described = self.kafka.ask(lambda admin: admin.describe_topics(topics))
@@ -180,7 +186,9 @@ FAULTS = (
 )
 
 
-def run_faults(pipeline, faults, *, messages, seed, traffic=mixed_traffic, settled=bool, command=WORKER, **settings):
+def run_faults(
+    pipeline, faults, *, messages, seed, traffic=mixed_traffic, settled=bool, stage=Scene, command=WORKER, **settings
+):
     """Put two workers through `faults` in a seeded order, under at least `messages` inputs, until all are committed.
 
     The workers are stopped once `settled(pipeline)` is true as well.
@@ -192,13 +200,11 @@ def run_faults(pipeline, faults, *, messages, seed, traffic=mixed_traffic, settl
     pipeline.kafka.create_topics(pipeline.input, partitions=4, config={"message.timestamp.type": "LogAppendTime"})
     pipeline.kafka.create_topics(pipeline.output, pipeline.dead_letters, config={"max.message.bytes": str(LIMIT_BYTES)})
     pipeline.kafka.create_topics(pipeline.state, partitions=4, config=COMPACTED)
-    scene = Scene(pipeline, chance, command, settings)
+    scene = stage(pipeline, chance, command, settings)
     surge = -(-messages // len(faults))
     with closing(Load(pipeline, traffic(seed))) as load:
         for fault in chance.sample(faults, len(faults)):
-            for worker in scene.workers:
-                scene.wait_until_working(worker)
-            victim = chance.choice(scene.workers)
+            victim = chance.choice(scene.working())
             # The surge goes on arriving while the fault strikes, so the victim is somewhere inside a batch.
             surging = threading.Thread(target=load.surge, args=[surge])
             surging.start()

@@ -1,0 +1,87 @@
+"""Writing a story's message. It depends on nothing but the story's reports."""
+
+from typing import Any
+
+import numpy as np
+
+from ..compose import join_sentences
+from ..lexicon import lexicon
+from .choice import choose
+from .figures import MEASURES
+from .message import StoryMessage
+from .report import Body, Report
+from .story import Story
+
+_LISTED_SOURCES = 20
+#: An event must be in this share of the current reports. The tagger errs now and then, but not in all of them at once.
+_EVENT_SHARE = 0.25
+_SENTENCE_ENDS = tuple(".!?…。！？।؟۔։።\"'”’»」)")
+
+
+def compose(story: Story) -> StoryMessage:
+    """Return the message for `story`."""
+    current, rows, originals = story.current, story.rows(), story.originals()
+    best_title, lines, tolls = choose(rows)
+    # The lead's report is read out first, and then the others from oldest to newest, each in its own order.
+    chosen = sorted(lines.tolist(), key=lambda each: (each[0] != lines.item(0), -each[0], each[1]))
+    counts = [(name, report, at) for name, (report, at) in zip(MEASURES, tolls.tolist(), strict=True) if report >= 0]
+    cited = {current[report] for report, _ in chosen} | {current[report] for _, report, _ in counts}
+    older = [report for report in story.reports[:-_LISTED_SOURCES] if report in cited]
+    listed = [*older, *story.reports[-_LISTED_SOURCES:]][::-1]
+    dated = [report for report in story.reports if report.published is not None]
+    ends = [pick(dated, key=lambda report: report.published or 0) for pick in (min, max) if dated]
+    bodies = {report: report.body() for report in {*listed, *current, *ends}}
+    sentences = [(current[report], *bodies[current[report]].sentences[line - 1]) for report, line in chosen]
+    return StoryMessage.model_validate(
+        {
+            "story_id": story.id,
+            "title": bodies[current[best_title]].title if best_title >= 0 else None,
+            "language": story.language,
+            "first_published_at": bodies[ends[0]].published_at if ends else None,
+            "last_published_at": bodies[ends[1]].published_at if ends else None,
+            "summary": join_sentences([_for_reading(text, story.language) for _, _, text in sentences]),
+            "sentences": [{"text": text, "item_id": each.item_id, "index": index} for each, index, text in sentences],
+            "events": _events([bodies[report] for report in current]),
+            "figures": [
+                {"measure": name, "value": rows.view(np.float32).item(row, at + 2), "item_id": current[row].item_id}
+                for name, row, at in counts
+            ],
+            "reports": len(story.reports),
+            "copies": len(story.reports) - len(originals),
+            "sources": [_source(report, bodies[report], originals[report.kin]) for report in listed],
+        }
+    )
+
+
+def _source(report: Report, body: Body, original: Report) -> dict[str, Any]:
+    return {
+        "item_id": report.item_id,
+        "source_id": body.source_id,
+        "revision": body.revision,
+        "final": body.final,
+        "title": body.title,
+        "provider": body.provider,
+        "url": body.url,
+        "published_at": body.published_at,
+        "copy_of": None if original is report else original.item_id,
+    }
+
+
+def _events(bodies: list[Body]) -> list[dict[str, Any]] | None:
+    tagged = [body.events for body in bodies if body.events is not None]
+    found: dict[str, list[tuple[float, int]]] = {}
+    for events in tagged:
+        for rank, (name, confidence) in enumerate(events, 1):
+            found.setdefault(name, []).append((confidence, rank))
+    by_salience = sorted(found.items(), key=lambda each: -sum([1 / rank for _, rank in each[1]]))
+    common = [(name, each) for name, each in by_salience if len(each) >= _EVENT_SHARE * len(tagged)]
+    return (
+        [{"type": name, "confidence": max(each)[0], "reports": len(each)} for name, each in common] if tagged else None
+    )
+
+
+def _for_reading(sentence: str, language: str) -> str:
+    """Put a sentence on one line. One from speech may lack its capital and its full stop."""
+    words = " ".join(sentence.split())
+    words = words[0].upper() + words[1:] if words[:2].islower() else words
+    return words if words.endswith(_SENTENCE_ENDS) else words.rstrip(",;: ") + lexicon(language).grammar.full_stop

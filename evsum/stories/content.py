@@ -1,0 +1,86 @@
+"""From an output message to what the feed keeps of it."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from ..analyse.vocabulary import Vocabulary
+from ..jit import Ints
+from .figures import figures_of
+from .grouping import DAY
+from .item import Item, ItemSentence
+from .report import Body
+from .sketch import SENTENCES, Packed, sketch_of
+from .wording import Wording
+
+# In characters. They bound what a report takes in memory, and the size of a story message.
+_LONGEST_SENTENCE, _LONGEST_TITLE, _LONGEST_URL, _LONGEST_NAME = 2000, 300, 1000, 100
+_MOST_PHRASES, _MOST_EVENTS = 10, 6
+#: Dates up to here are what software writes when it has none.
+_FIRST_DATE = 366 * DAY
+_CASUALTY_EVENTS = ("Life.Die", "Life.Injure")
+
+
+class Content(NamedTuple):
+    """What a usable item says."""
+
+    body: Body
+    sketch: Packed
+    published: float | None
+
+
+def content_of(item: Item, now: float, vocabulary: Vocabulary, frequencies: Ints, stories: int) -> Content | None:
+    """Return what `item` says, or None if it has nothing for a story. See `sketch_of` for the last two arguments."""
+    sentences = [each for each in item["sentences"] if len(each["text"]) <= _LONGEST_SENTENCE]
+    if item["outcome"] in ("retracted", "not_prose") or not sentences:
+        return None
+    if len(sentences) > SENTENCES:
+        last_rank = sorted(each["rank"] for each in sentences)[SENTENCES - 1]
+        sentences = [each for each in sentences if each["rank"] <= last_rank][:SENTENCES]
+    span, source, phrases = item["story"], item["source"], item["key_phrases"][:_MOST_PHRASES]
+    # A programme's title says nothing of any one story.
+    title = None if span else _shortened(item["title"], _LONGEST_TITLE)
+    lines = [title or "", *[each["text"] for each in sentences], *[each["text"][:_LONGEST_NAME] for each in phrases]]
+    wording = Wording.of(lines, item["language"], vocabulary)
+    if wording.bounds.item(1) == wording.bounds.item(1 + len(sentences)):
+        return None
+    date = _credible((span["started_at"] if span else None) or item["published_at"], now)
+    events = [(each["type"][:_LONGEST_NAME], each["confidence"]) for each in (item["events"] or [])[:_MOST_EVENTS]]
+    sketch = sketch_of(
+        wording,
+        [each["index"] for each in sentences],
+        [each["score"] for each in phrases],
+        [name for name, _ in events],
+        figures_of(wording, (date or datetime.fromtimestamp(now, UTC)).year, [False, *map(_in_doubt, sentences)]),
+        frequencies,
+        stories,
+    )
+    url = source.get("url")
+    body = Body(
+        item["source_id"],
+        item["revision"],
+        item["final"],
+        title,
+        _shortened(source.get("provider") or (span["stream_id"] if span else None), _LONGEST_NAME),
+        url if url and len(url) <= _LONGEST_URL else None,
+        date,
+        [(each["index"], each["text"]) for each in sentences],
+        None if item["events"] is None else events,
+    )
+    return Content(body, sketch, date.timestamp() if date else None)
+
+
+def _credible(date: datetime | None, now: float) -> datetime | None:
+    """`date`, unless it cannot be true. A day's grace allows for a wrong zone."""
+    if date is None:
+        return None
+    date = date if date.tzinfo else date.replace(tzinfo=UTC)
+    return date if _FIRST_DATE < date.timestamp() <= now + DAY else None
+
+
+def _in_doubt(sentence: ItemSentence) -> bool:
+    statuses = [each["status"] for each in sentence["events"] or () if each["type"] in _CASUALTY_EVENTS]
+    return bool(statuses) and "asserted" not in statuses
+
+
+def _shortened(text: str | None, size: int) -> str | None:
+    return text if text is None or len(text) <= size else text[: size - 1] + "…"

@@ -1,0 +1,96 @@
+"""The fields of an output message that the feed reads.
+
+A topic holds the messages of several releases, so no other field is required. Reading fewer is also faster.
+"""
+
+from datetime import datetime
+from typing import Annotated, Literal, NotRequired
+
+from pydantic import Field, TypeAdapter, ValidationError
+from typing_extensions import TypedDict
+
+from ..errors import InputError
+from ..limits import check_size
+from ..summary import Summary
+from ..validation import describe
+
+#: The limit bounds what a report takes in memory, and the size of a story message.
+_Id = Annotated[str, Field(max_length=1000)]
+_Share = Annotated[float, Field(ge=0, le=1)]
+_Whole = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+class _Mention(TypedDict):
+    type: str
+    status: str
+
+
+class ItemSentence(TypedDict):
+    """See `evsum.summary.Sentence`."""
+
+    text: str
+    index: _Whole
+    rank: int
+    events: list[_Mention] | None
+
+
+class _Event(TypedDict):
+    type: str
+    confidence: _Share
+
+
+class _KeyPhrase(TypedDict):
+    text: str
+    score: _Share
+
+
+class _Span(TypedDict):
+    stream_id: str | None
+    started_at: datetime | None
+
+
+class _Source(TypedDict):
+    provider: NotRequired[str | None]
+    url: NotRequired[str | None]
+
+
+class _Notice(TypedDict):
+    code: str
+
+
+class Item(TypedDict):
+    """See `evsum.Summary`."""
+
+    schema_version: Literal[1]
+    id: _Id
+    item_id: _Id
+    source_id: _Id
+    revision: _Whole
+    final: bool
+    outcome: str
+    title: str | None
+    language: Annotated[str, Field(max_length=35)]
+    published_at: datetime | None
+    sentences: list[ItemSentence]
+    events: list[_Event] | None
+    key_phrases: list[_KeyPhrase]
+    story: _Span | None
+    source: _Source
+    warnings: list[_Notice]
+
+
+_ITEM = TypeAdapter(Item)
+
+
+def to_item(message: Summary | bytes) -> Item:
+    """Read an output message.
+
+    Raises:
+        InputError: It is no such message, or is over a limit.
+    """
+    value = message if isinstance(message, bytes) else message.to_json()
+    check_size(len(value))
+    try:
+        return _ITEM.validate_json(value)
+    except ValidationError as error:
+        raise InputError("invalid_summary", f"the story feed cannot take this summary: {describe(error)}") from error

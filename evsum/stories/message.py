@@ -1,0 +1,70 @@
+"""The story message."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from ..summary import Output
+
+Measure = Literal["dead", "injured", "missing"]
+
+
+class StorySource(Output):
+    """One report of a story."""
+
+    item_id: str
+    source_id: str
+    revision: int
+    final: bool = Field(description="False while it is a provisional summary of a live story.")
+    title: str | None
+    provider: str | None
+    url: str | None
+    published_at: datetime | None = Field(description="Null where the date is missing or cannot be true.")
+    copy_of: str | None = Field(None, description="For a syndicated copy, the `item_id` of the earliest of its kind.")
+
+
+class StorySentence(Output):
+    """A sentence from the summary of one report."""
+
+    text: str
+    item_id: str = Field(description="The report that it comes from, which is always among `sources`.")
+    index: int = Field(description="Its place among all units of that report, from 0.")
+
+
+class StoryEvent(Output):
+    """A type of event that the story's current reports say has happened."""
+
+    type: str
+    confidence: float = Field(ge=0, le=1)
+    reports: int = Field(description="How many of the current reports have it, copies aside.")
+
+
+class StoryFigure(Output):
+    """The newest count of casualties."""
+
+    measure: Measure
+    value: int
+    item_id: str = Field(description="The newest report that gives it, which is always among `sources`.")
+
+
+class StoryMessage(Output):
+    """All that is now known of one story. It replaces every earlier message with its `story_id`."""
+
+    schema_version: Literal[1] = 1
+    story_id: str
+    title: str | None = Field(description="The most telling title among the current reports.")
+    language: str
+    first_published_at: datetime | None
+    last_published_at: datetime | None
+    summary: str = Field(description="The sentences, joined for reading.")
+    sentences: list[StorySentence] = Field(description="Three, unless the reports have fewer distinct things to say.")
+    events: list[StoryEvent] | None = Field(description="Most salient first. Null for a language that has no tagger.")
+    figures: list[StoryFigure]
+    reports: int = Field(description="How many reports the story holds, copies included.")
+    copies: int = Field(description="How many of them are syndicated copies of another.")
+    sources: list[StorySource] = Field(description="The newest 20 reports and any other that is cited, newest first.")
+
+    def to_json(self) -> bytes:
+        """Serialize as one line of UTF-8 JSON."""
+        return self.__pydantic_serializer__.to_json(self)

@@ -1,0 +1,133 @@
+"""Finding counts of casualties, and letting the newest figure win."""
+
+from itertools import permutations
+
+import pytest
+
+from .news import FERRY, Desk, report
+
+DESK = Desk()
+
+
+def figures(story):
+    return {figure.measure: figure.value for figure in story.figures}
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("The blast killed 12 people and injured 30.", {"dead": 12, "injured": 30}),
+        ("At least seven people have died and more than 50 were hurt.", {"dead": 7, "injured": 50}),
+        (
+            "The storm left twenty-five dead, 1,200 injured and three missing.",
+            {"dead": 25, "injured": 1200, "missing": 3},
+        ),
+        ("The death toll from the fire rose from 12 to 31 on Friday.", {"dead": 31}),
+        ("The death toll rose to 31 Saturday as crews dug.", {"dead": 31}),
+        ("The death toll climbed to 31 overnight.", {"dead": 31}),
+        ("On Friday 12 people died in the valley.", {"dead": 12}),
+        ("The March 12 attack killed him at home.", {}),
+        ("After the deaths, its shares fell to 31 dollars.", {}),
+        ("The toll now stands at 31.", {"dead": 31}),
+        ("The number of injured has risen to 80.", {"injured": 80}),
+        ("Two gunmen killed 12 people at the market.", {"dead": 12}),
+        ("The attack killed 84 people, including 10 children.", {"dead": 84}),
+        ("Fourteen miners were killed in the collapse.", {"dead": 14}),
+        ("THE BLAST KILLED NINE PEOPLE AT THE DEPOT.", {"dead": 9}),
+        ("The quake killed 2000 people in the valley.", {"dead": 2000}),
+        ("The fire killed one person at the mill.", {"dead": 1}),
+        ("Two men killed a guard at the depot.", {}),
+        ("The poet died at 84 in her home town.", {}),
+        ("A 52-year-old driver was killed on the bridge.", {}),
+        ("The driver died two days after the crash.", {}),
+        ("No one was injured in the fire.", {}),
+        ("The bridge toll rose to $12 on Monday.", {}),
+        ("A similar flood in 1953 killed 300 people.", {}),
+        ("Dozens were injured in the crush.", {}),
+    ],
+)
+def test_counts_of_casualties(text, counts):
+    DESK.table = {}
+    DESK.feed.restore({})
+    DESK.add(report("a", (None, text), language="en"))
+    assert figures(DESK.story) == counts
+
+
+def toll(name, dead, hour=10, **fields):
+    title, text = FERRY["first"]
+    return report(name, (title.replace("12", str(dead)), text.replace("12", str(dead))), hour, **fields)
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_the_newest_toll_wins_in_any_order_of_arrival(order):
+    reports = [report(name, words, hour) for hour, (name, words) in enumerate(FERRY.items(), 10)]
+    desk = Desk()
+    desk.add(*(reports[number] for number in order))
+    assert (figures(desk.story), desk.story.figures[0].item_id) == ({"dead": 31}, "third")
+    assert "31" in desk.story.summary
+    assert "12" not in desk.story.summary + desk.story.title
+
+
+def test_a_toll_may_fall_and_comes_back_when_its_successor_is_retracted():
+    desk = Desk()
+    assert desk.add(toll("a", 12), toll("b", 9, 11)) == ["opened", "joined"]
+    assert (figures(desk.story), "12" in desk.story.summary) == ({"dead": 9}, False)
+    desk.add(report("b", pub_status="canceled", version=2))
+    assert figures(desk.story) == {"dead": 12}
+
+
+def test_a_late_copy_of_an_old_report_does_not_bring_back_its_toll():
+    desk = Desk()
+    assert desk.add(toll("a", 12), report("b", FERRY["third"], 11), toll("reprint", 12, 15))[-1] == "copy"
+    assert figures(desk.story) == {"dead": 31}
+
+
+def test_a_correction_of_a_figure_is_new_although_its_date_is_old():
+    desk = Desk()
+    desk.add(toll("a", 12), report("b", FERRY["third"], 11))
+    title, text = FERRY["first"]
+    desk.add(report("a", (title, text.replace("Star", "Queen")), version=2))
+    assert figures(desk.story) == {"dead": 31}
+    desk.add(toll("a", 28, version=3))
+    assert figures(desk.story) == {"dead": 28}
+
+
+@pytest.mark.parametrize("date", [None, "2999-01-01T00:00:00Z", "1970-01-01T00:00:00Z", "2027-01-02"])
+def test_a_report_with_no_usable_time_is_the_newest_only_until_the_next(date):
+    desk = Desk()
+    desk.add(toll("a", 12), toll("b", 15, published_at=date))
+    assert figures(desk.story) == {"dead": 15}
+    desk.add(toll("c", 19, 11))
+    assert figures(desk.story) == {"dead": 19}
+    assert (desk.story.first_published_at.year, desk.story.last_published_at.year) == (2027, 2027)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Two Canadians were killed when the Marlin Star ferry capsized off Port Selwyn.",
+        "Another three people died in hospital after the Marlin Star ferry capsized off Port Selwyn.",
+        "A ferry that capsized off Port Selwyn in 1987 killed 40 people, the coastguard said of the Marlin Star.",
+        "A ferry like the Marlin Star capsized off Port Selwyn last year, killing 40 people, the coastguard said.",
+    ],
+)
+def test_a_part_of_the_toll_or_another_events_does_not_replace_it(sentence):
+    desk = Desk()
+    desk.add(toll("a", 12), report("b", (None, sentence), 11))
+    assert (figures(desk.story), "12" in desk.story.summary) == ({"dead": 12}, True)
+
+
+def test_a_toll_outlasts_many_reports_that_give_none():
+    desk = Desk()
+    desk.add(toll("a", 12, 1), report("b", FERRY["third"], 2))
+    desk.add(*(report(f"n{n}", FERRY["second"], 3, "Wire") for n in range(30)))
+    assert figures(desk.story) == {"dead": 31}
+    assert "b" in [source.item_id for source in desk.story.sources]
+
+
+def test_other_figures_give_way_too():
+    first = "Hackers stole the records of 140 million customers from the lender Credimax. Its shares fell sharply."
+    second = "Credimax now says the hackers took records of 147.5 million customers. Regulators opened an inquiry."
+    desk = Desk()
+    desk.add(report("b", (None, second), 11), report("a", (None, first), 10))
+    assert ("147.5" in desk.story.summary, "140" in desk.story.summary) == (True, False)

@@ -149,7 +149,7 @@ def _term_features(
         out[14, one] = found * traits[word[token], vc.SUMMARY_ODDS]
         out[15, one] = found * traits[word[token], vc.CAPITALISED]
         out[16, one], out[17, one], out[18, one] = min(sums[one, 7], 25), min(sums[one, 8], 50), sums[one, 9]
-        out[19, one], out[20, one], out[21, one] = found * (latest[one, 1] - token) / size, min(used, 100), each
+        out[19, one], out[20, one], out[21, one] = found * (latest[one, 1] - token) / size, min(int(used), 100), each
         out[22, one], out[23, one] = used / size, 500 / (500 + size)
     for feature in (16, 17, 20, 22):
         for one in range(terms):
@@ -234,8 +234,8 @@ def _unit_features(
         row[48] = units.form[unit] & (un.TERMINATED | un.INFERRED) > 0
     mean_chance, mean_quoted = features[1].mean(), features[13].mean()
     for unit in range(count):
-        before, after = max(unit - 1, 0), min(unit + 1, count - 1)
-        features[37, unit], features[38, unit] = features[1, before], features[1, after]
+        above, after = max(unit - 1, 0), min(unit + 1, count - 1)
+        features[37, unit], features[38, unit] = features[1, above], features[1, after]
         features[39, unit], features[40, unit] = features[13, after], features[7, after]
         features[41, unit], features[42, unit], features[43, unit] = mean_chance, mean_quoted, features[1, 0]
     return features

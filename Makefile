@@ -44,6 +44,12 @@ bench-methods: .venv/installed
 	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench]'
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.methods --repeats 3 $(CORPUS)
 
+.PHONY: bench-languages
+bench-languages: .venv/installed
+	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench,frequencies]'
+	$(BIN)/python benchmarks/languages.py quality $(DATA)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/languages.py cost $(DATA)
+
 # The long suites of the worker. Each starts Apache Kafka; see docs/delivery.md.
 .PHONY: faults memory live-day bench-worker
 faults: .venv/installed

@@ -1,10 +1,11 @@
 """Other languages: how often detection is right, ROUGE-1 against lead and sumy's LexRank, and the cost of a word.
 
-Needs the `bench` extra and nltk's `punkt_tab` data. sumy is told the language and uses its own tokenizer, stemmer and
-stop words for it, as far as it has them. evsum has to detect it.
+Needs the `bench` and `frequencies` extras and nltk's `punkt_tab` data. sumy is told the language and uses its own
+tokenizer, stemmer and stop words for it, as far as it has them. evsum has to detect it.
 """
 
 import argparse
+import random
 import statistics
 import time
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+import wordfreq
 from sumy.nlp.stemmers import Stemmer, null_stemmer
 from sumy.nlp.tokenizers import Tokenizer
 from sumy.parsers.plaintext import PlaintextParser
@@ -29,6 +31,11 @@ from evsum.segment.words import as_words
 
 SENTENCES = 3
 PEERS = ("lead", "LexRank")
+#: The stream's languages: ten with articles among the corpora, and ten without.
+REAL = ("10kgnad.de", "cstnews.pt", "orangesum.fr", "rt.ru", "wikinews-headline.ja")
+REAL += tuple(f"xlsum.{language}" for language in ("ar", "es", "tr", "uk", "zh"))
+DRAWN = ("it", "nl", "hi", "pl", "sv", "cs", "id", "ro", "el", "fa")
+ARTICLES = 65
 
 
 def lexrank(language: str) -> Callable[[Article], str]:
@@ -44,14 +51,14 @@ def lexrank(language: str) -> Callable[[Article], str]:
     )
 
 
-def quality(folder: Path, split: str, rows: int | None) -> None:
+def quality(folder: Path, split: str) -> None:
     """Print a line for each set of single documents, and the means over sets."""
     summarizer, margins = Summarizer(sentences=SENTENCES), []
     print(f"{'set':24}{'rows':>6}{'detected':>10}{'ranked':>8}" + "".join(f"{f'over {p} [95%]':>26}" for p in PEERS))
     for path in sorted(folder.glob(f"*.{split}.jsonl.gz")):
         if "-multi." in path.name:
             continue
-        articles = list(islice(read_rows(path, Article), rows))
+        articles = list(read_rows(path, Article))
         language, messages = articles[0].lang or "", [{"text": each.text, "title": each.title} for each in articles]
         ours = [summarizer.summarize(message) for message in messages]
         texts = {
@@ -75,29 +82,39 @@ def quality(folder: Path, split: str, rows: int | None) -> None:
     print(f"{'mean':48}" + "".join(f"{margin:+26.2f}" for margin in np.mean(margins, axis=0)))
 
 
-def cost(english: Path, others: list[Path], repeats: int) -> None:
-    """Time English against a stream in which the language changes with every article.
+def drawn(language: str, chance: random.Random) -> list[str]:
+    """Make stand-ins for articles, with words drawn as often as the language uses them."""
+    known = wordfreq.get_frequency_dict(language, "small")
+    stream = iter(chance.choices(list(known), list(known.values()), k=ARTICLES * 25 * 20))
+    return [" ".join(" ".join(islice(stream, 20)).capitalize() + "." for _ in range(25)) for _ in range(ARTICLES)]
 
-    Each repeat has articles of its own, so that no cache of stems has met their words before.
+
+def cost(data: Path, repeats: int) -> None:
+    """Time English against a stream of twenty other languages that changes language with every article.
+
+    Each repeat has articles of its own, so the cache of stems is as cold as in a new worker.
     """
-    sets = [[article.text for article in read_rows(path, Article)] for path in others]
+
+    def texts_of(path: Path, count: int) -> list[str]:
+        return [article.text for article in islice(read_rows(path, Article), count)]
+
+    sets = [texts_of(data / f"multilingual/{name}.test.jsonl.gz", ARTICLES) for name in REAL]
+    sets += [drawn(language, random.Random(0)) for language in DRAWN]
     size = min(map(len, sets)) // repeats
-    plain = iter([article.text for article in read_rows(english, Article)])
+    plain = iter(texts_of(data / "summaries/cnndm.train.jsonl.gz", ARTICLES * len(sets)))
     summarizer, ratios = Summarizer(), []
     summarizer.warm_up()
     for repeat in range(repeats):
         mixed = [texts[repeat * size + at] for at in range(size) for texts in sets]
-        micros, languages = [], set()
+        micros = []
         for texts in (list(islice(plain, len(mixed))), mixed):
             start = time.process_time()
             for text in texts:
-                summary = summarizer.summarize(text)
-                summary.to_json()
-                languages.add(summary.language)
+                summarizer.summarize(text).to_json()
             spent = time.process_time() - start
             micros.append(1e6 * spent / sum(map(words, texts)))
         ratios.append(micros[1] / micros[0])
-        print(f"µs a word: English {micros[0]:.2f}, {len(languages)} languages mixed {micros[1]:.2f}")
+        print(f"µs a word: English {micros[0]:.2f}, mixed {micros[1]:.2f}")
     print(f"median ratio {statistics.median(ratios):.2f}")
 
 
@@ -110,20 +127,15 @@ def words(text: str) -> int:
 def main() -> None:
     """Run from the command line."""
     parser = argparse.ArgumentParser(description=__doc__)
-    commands = parser.add_subparsers(dest="command", required=True)
-    first = commands.add_parser("quality")
-    first.add_argument("folder", type=Path, help="files named SET.LANGUAGE.SPLIT.jsonl.gz")
-    first.add_argument("--split", default="test")
-    first.add_argument("--rows", type=int, help="at most this many of each set")
-    second = commands.add_parser("cost")
-    second.add_argument("english", type=Path)
-    second.add_argument("others", type=Path, nargs="+", help="a file for each language")
-    second.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("measure", choices=["quality", "cost"])
+    parser.add_argument("data", type=Path, help="the folder of corpora")
+    parser.add_argument("--split", default="test")
+    parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
-    if arguments.command == "quality":
-        quality(arguments.folder, arguments.split, arguments.rows)
+    if arguments.measure == "quality":
+        quality(arguments.data / "multilingual", arguments.split)
     else:
-        cost(arguments.english, arguments.others, arguments.repeats)
+        cost(arguments.data, arguments.repeats)
 
 
 if __name__ == "__main__":

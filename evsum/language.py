@@ -25,6 +25,8 @@ _SURE_SHARE, _SURE_KINDS = 0.3, 7
 _SAMPLE_TOKENS = 128
 #: The model reads this many stretches of so many characters, spread over the text, as one may be a foreign quotation.
 _STRETCHES, _STRETCH = 3, 100
+#: Stretches this short are tried first, and settle it if they give a language this probability.
+_GLANCE, _CERTAIN = 36, 0.9
 #: The model knows 176 languages and names one of them for any text. Below these, stop words must bear it out.
 _CONFIDENT, _CONFIDENT_OF_BRIEF = 0.5, 0.8
 #: A text in any language has at least this share of its stop words.
@@ -87,13 +89,12 @@ def language_of(tokens: Tokens, stated: str | None) -> str:
 
 def _detect(tokens: Tokens) -> str:
     """Ask the model, and check its answer against the stop words."""
-    sample = _sample(tokens.codes, ch.TABLE).tobytes().decode("utf-32-le")
-    labels, chances = _model().predict(unicodedata.normalize("NFC", sample), k=_GUESSES)
-    guesses: dict[str, float] = {}
-    for label, chance in zip(labels, chances, strict=True):
-        code = label.removeprefix("__label__")
-        code = _subtags().get(code, code)
-        guesses[code] = guesses.get(code, 0) + chance
+    if len(tokens.codes) > _STRETCHES * _STRETCH:
+        for language, chance in _guesses(_sample_of(tokens, _GLANCE)).items():
+            if chance >= _CERTAIN:
+                return language
+    sample = _sample_of(tokens, _STRETCH)
+    guesses = _guesses(sample)
     best, size = max(guesses, key=guesses.__getitem__, default=UNDETERMINED), len(tokens.start)
     if guesses.get(best, 0) >= (_CONFIDENT_OF_BRIEF if size < MIN_TOKENS and best in lx.listed() else _CONFIDENT):
         return best
@@ -105,6 +106,21 @@ def _detect(tokens: Tokens) -> str:
     weighed = {code: chance * _STOP_ODDS ** _stop_words(tokens, code) for code, chance in guesses.items()}
     best = max(weighed, key=weighed.__getitem__, default=UNDETERMINED)
     return best if weighed.get(best, 0) >= _ENGLISH_PRIOR else UNDETERMINED
+
+
+def _sample_of(tokens: Tokens, stretch: int) -> str:
+    return _sample(tokens.codes, ch.TABLE, stretch).tobytes().decode("utf-32-le")
+
+
+def _guesses(sample: str) -> dict[str, float]:
+    """The likeliest languages and their probabilities."""
+    labels, chances = _model().predict(unicodedata.normalize("NFC", sample), k=_GUESSES)
+    guesses: dict[str, float] = {}
+    for label, chance in zip(labels, chances, strict=True):
+        code = label.removeprefix("__label__")
+        code = _subtags().get(code, code)
+        guesses[code] = guesses.get(code, 0) + chance
+    return guesses
 
 
 def _stop_words(tokens: Tokens, language: str) -> int:
@@ -143,12 +159,12 @@ def _plainly_english(word: Ints, hashes: Hashes, keys: Hashes, slots: Ints, clas
 
 
 @kernel
-def _sample(codes: Ints, table: Ints) -> Ints:
+def _sample(codes: Ints, table: Ints, stretch: int) -> Ints:
     """Stretches of the text in lower case, with a space for each character that the model must not see."""
-    sample, size = np.empty(_STRETCHES * _STRETCH, np.int32), 0
+    sample, size = np.empty(_STRETCHES * stretch, np.int32), 0
     skipped = max(len(codes) - len(sample), 0) // _STRETCHES
     for at in range(min(len(codes), len(sample))):
-        kind, folded = table[codes[at + at // _STRETCH * skipped]]
+        kind, folded = table[codes[at + at // stretch * skipped]]
         if kind != ch.INVISIBLE:
             sample[size] = folded if kind & _LEGIBLE else ord(" ")
             size += 1

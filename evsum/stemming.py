@@ -28,7 +28,7 @@ def stemmer(language: str) -> Stem:
     (['мост', 'мост'], ['köprü', 'izmir'])
     """
     stem = _stemmer(kin(language))
-    return lambda words: stem([unicodedata.normalize("NFC", word) for word in words])
+    return lambda words: stem(unicodedata.normalize("NFC", "\n".join(words)).split("\n")) if words else []
 
 
 def _stemmer(language: str) -> Stem:

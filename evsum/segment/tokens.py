@@ -158,6 +158,8 @@ def _quote_mark(codes: Ints, table: Ints, position: int, quoted: bool) -> int:
     if not after & ch.WORD:
         opens = before & (ch.SPACE | ch.OPEN_BRACKET | ch.DASH | ch.HYPHEN) and not after & ch.COMMA
         return ch.OPEN_QUOTE if opens else ch.CLOSE_QUOTE
+    if before == ch.DIGIT and after & (ch.LOWER | ch.UPPER) and table[mark, 1] == _APOSTROPHE:
+        return 0  # "1971's", "2015'te"
     if not (before & (ch.WORD | ch.FULL_STOP) or after & _SPACELESS) or before & (ch.SPACE | ch.COLON):
         return ch.OPEN_QUOTE
     # Chinese has no space on either side, nor has a Turkish suffix or an Arabic prefix beside a quotation.

@@ -55,6 +55,22 @@ def test_parts_of_a_longer_quotation_are_marked():
     assert [bool(form & CUT_QUOTE) for form in segment(Document(text)).units.form] == [0, 1, 1, 1, 0, 0]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The band's best was 1971's Fragile. It sold well.",
+        "Elle a dit : « Le pont est fermé. » Les bacs circulent.",
+        "„Die Brücke ist zu“, sagte sie. »Das stimmt«, sagte er.",
+        'Köprü 2015\'te açıldı. "Altın Köprü"nün boyu uzun.',
+        '他说：“港口关闭。”她说"渡轮停航"是真的。"明天恢复。"大家都等着。',
+    ],
+)
+def test_whole_quotations_and_apostrophes_are_not_marked_as_cut(text):
+    form = segment(Document(text)).units.form
+    assert len(form) > 1
+    assert not (form & CUT_QUOTE).any()
+
+
 @given(st.text("aB1 .?\n\r\"'“”(),-…港。\xad🚨") | st.text())
 def test_units_are_in_order_and_hold_their_words(text):
     segmented = segment(Document(text))

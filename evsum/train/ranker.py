@@ -52,6 +52,7 @@ class Case:
     marks: Floats
     term_labels: Bools
     unit_labels: Floats
+    reference_words: int
 
     @classmethod
     def of(cls, example: Example, models: Models, *, neutral: bool = False) -> "Case":
@@ -59,7 +60,9 @@ class Case:
         options = Options()
         analysis = analyse(example.text, models, options, neutral=neutral)
         centrality = paper_method(analysis, options, filtered=True).values
-        return cls(analysis, centrality, ft.token_marks(analysis), *_labels(example))
+        return cls(
+            analysis, centrality, ft.token_marks(analysis), *_labels(example), len(example.reference.tokens.start)
+        )
 
 
 def train(job: Job) -> Mapping[str, ArrayLike]:
@@ -68,17 +71,22 @@ def train(job: Job) -> Mapping[str, ArrayLike]:
     Raises:
         InputError: The articles are too few, or in several languages of which the job names none.
     """
+    cases = cases_of(job)
+    if (language := cases[0].analysis.text.language) == ENGLISH:
+        return fit_ranker(cases, job.seed).arrays()
+    length = np.median([case.reference_words for case in cases]) / Options().sentences
+    ranker = fit_ranker(cases, job.seed, prior=cases[0].analysis.models.rankers[UNDETERMINED])
+    return {**replace(ranker, reference_words=float(length)).arrays(), "language": language}
+
+
+def cases_of(job: Job) -> list[Case]:
+    """Analyse the job's articles in one language. In English, each gets a vocabulary that has not seen it."""
     examples = in_language(read_any_language(job), job.language, job)
     language = job.language or _main_language(examples)
     examples, models = in_language(examples, language, job), Models.load(job.models)
     if language == ENGLISH:
-        # Each article is analysed with a vocabulary that has not seen it.
-        cases = [Case.of(each, replace(models, vocabulary=vocabulary)) for each, vocabulary in held_out(examples)]
-        return fit_ranker(cases, job.seed).arrays()
-    cases = [Case.of(example, models) for example in examples]
-    length = np.median([len(example.reference.tokens.start) for example in examples]) / Options().sentences
-    ranker = fit_ranker(cases, job.seed, prior=models.rankers[UNDETERMINED])
-    return {**replace(ranker, reference_words=float(length)).arrays(), "language": language}
+        return [Case.of(each, replace(models, vocabulary=vocabulary)) for each, vocabulary in held_out(examples)]
+    return [Case.of(example, models) for example in examples]
 
 
 def _main_language(examples: Sequence[Example]) -> str:

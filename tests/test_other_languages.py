@@ -142,6 +142,11 @@ def test_any_text_in_any_language_is_summarized_in_its_own_words(summarizer, lan
     assert all(text[each.char_start : each.char_end] == each.text for each in summary.sentences)
 
 
+def test_a_script_without_known_words_gets_sentences_and_no_scraps_for_phrases(summarizer):
+    summary = summarizer.summarize("สะพานถูกปิดเมื่อวันอังคารหลังจากแม่น้ำล้นตลิ่ง\n\nแพทย์กล่าวว่าไม่มีผู้ได้รับบาดเจ็บ")
+    assert (summary.language, len(summary.sentences), summary.key_phrases) == ("th", 2, [])
+
+
 def test_the_order_of_languages_changes_no_result(summarizer):
     forwards = [summarizer.summarize(text).to_json() for text in ALL.values()]
     assert [summary.to_json() for summary in summarizer.summarize_many(list(ALL.values())[::-1])] == forwards[::-1]

@@ -7,6 +7,7 @@ from ..hashing import SEED, intern, mix
 from ..jit import Bools, Doubles, Floats, Hashes, Ints, kernel
 from ..segment import characters as ch
 from ..segment.text import Text
+from ..segment.words import HAN
 from .key_phrases import Phrases
 from .phrase_candidates import LONGEST, MODIFIER, NAME, NOUN, OUTSIDE
 from .terms import Terms
@@ -35,6 +36,9 @@ def neutral_phrases(
     if lx.lexicon(text.language).grammar.name_suffixes:
         flags = flags.copy()
         flags[1:][np.array(["'" in word for word in tokens.spell()], np.bool_)[tokens.word]] |= ch.COMMA
+    if lx.kin(text.language) not in HAN:
+        # In a script that is cut letter by letter, as Thai is, no run of tokens is known to be a word.
+        roles = roles * (flags[:-1] & ch.UNSPACED == 0)
     first, stop, hashes = _spans(roles, flags, lengths, text.classes, term, text.units.first, text.units.stop)
     phrase, earliest = intern(hashes)
     first, stop = first.take(earliest), stop.take(earliest)
@@ -82,7 +86,7 @@ def _spans(
                 state, nouns = mix(state, term[last]), nouns + (not link and not flags[last] & ch.HYPHEN)
                 whole = last + 1 == stop[unit] or not _bound(roles, flags, last + 1)
                 closes = roles[last] >= NOUN or (roles[last] == MODIFIER and flags[last] & ch.HYPHEN)
-                # In a script that is cut letter by letter, as Thai is, no run of tokens is known to be a word.
+                # Han characters that stand alone are mostly verbs and counters.
                 letter = flags[last] & ch.UNSPACED and lengths[last] < 2 and (last == start or lengths[last - 1] < 2)
                 if whole and closes and not letter and (last > start or lengths[last] > 1):
                     starts[count], stops[count], hashes[count] = start, last + 1, state

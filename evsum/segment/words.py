@@ -13,7 +13,8 @@ from .tokens import ALL_CAPITALS, Tokens, tokenize
 
 _APOSTROPHE = ord("'")
 _LONGEST_ELISION, _LONGEST_WORD = 7, 6
-_HAN = ("zh", "ja")
+#: The languages whose characters are joined into words.
+HAN = ("zh", "ja")
 _STRAY_SURPRISAL = 8.0
 _NO_CUTS = np.zeros(0, np.int32)
 
@@ -36,7 +37,7 @@ def as_words(tokens: Tokens, language: str, cuts: Ints = _NO_CUTS) -> Tokens:
     if lexicon.present & lx.ELISION:
         split = _split(*columns, tokens.hashes.take(tokens.word), *lexicon.index, lexicon.classes)
         return Tokens.of(tokens.codes, *split)
-    if lx.kin(language) in _HAN and (table := frequencies(language)):
+    if lx.kin(language) in HAN and (table := frequencies(language)):
         folded = ch.TABLE[tokens.codes.take(tokens.start), 1]
         if lx.kin(language) == "zh":
             folded = _simplified().take(folded, mode="clip")

@@ -19,7 +19,7 @@ def train(
     ),
     seed: Annotated[int, typer.Option(min=0, help="The same data and seed give the same model.")] = 0,
     language: Annotated[
-        str | None, typer.Option(help="For the ranker: learn from the articles in this language, and for it.")
+        str | None, typer.Option(help="For the ranker or a method's own model: learn from this language, and for it.")
     ] = None,
 ) -> None:
     """Train a model on labelled data."""

@@ -72,7 +72,7 @@ def test_the_lazy_cover_equals_the_plain_greedy_one(sets):
         expected.append(gains.index(max(gains)))
         left -= sets[expected[-1]]
     pairs = np.array([(at, one) for at, each in enumerate(sets) for one in each], int).reshape(-1, 2)
-    assert greedy_cover(Vectors.counting(*pairs.T, len(sets), 8), weights) == expected
+    assert greedy_cover(Vectors.counting(*pairs.T, len(sets), 8), weights, 4) == expected[:4]
 
 
 def test_an_event_that_is_covered_adds_nothing():

@@ -105,6 +105,16 @@ def test_muse_learns_that_summaries_take_the_last_sentence(tmp_path):
     )
 
 
+def test_a_model_is_for_the_language_named_or_else_the_commonest(tmp_path):
+    data = write_rows(tmp_path / "mixed.jsonl", reports(30) + reports(20, "es"))
+    for named, served in ((None, "en"), ("es", "es")):
+        train_model("topic-clusters", data, tmp_path, language=named)
+        summarizer = Summarizer(models=tmp_path, method="topic-clusters")
+        assert [
+            tag for tag in ASPECTS if not summarizer.summarize(reports(1, tag)[0]["text"], language=tag).warnings
+        ] == [served]
+
+
 def test_too_little_data_is_named(tmp_path):
     unlabelled = write_rows(tmp_path / "bare.jsonl", [{"text": row["text"]} for row in reports(30)])
     with pytest.raises(InputError, match=r"needs 20 articles in one language with references, and .* has 0"):

@@ -24,12 +24,15 @@ from .vectors import Vectors, Words, content_words, spread
 _FREQUENT_NOUNS = 10
 #: A connector links up to this many entities on each side, which keeps long sentences linear.
 _REACH = 3
+#: Picks beyond the summary's own, for a word budget or a query to choose from.
+_SPARE_PICKS = 100
 
 
 def atomic_events(analysis: Analysis, options: Options) -> Scores:
     """Pick, again and again, the unit that adds the most weight of events not yet covered."""
     entities, connectors = _participants(analysis)
-    return by_picks(analysis, greedy_cover(*events_of(entities, connectors)), entities.counts().binary().lengths())
+    picks = greedy_cover(*events_of(entities, connectors), options.sentences + _SPARE_PICKS)
+    return by_picks(analysis, picks, entities.counts().binary().lengths())
 
 
 def _participants(analysis: Analysis) -> tuple[Words, Words]:
@@ -74,13 +77,13 @@ def events_of(entities: Words, connectors: Words) -> tuple[Vectors, Doubles]:
     return Vectors.counting(connectors.unit[connector], event, entities.unit_count, len(uses)).binary(), weights
 
 
-def greedy_cover(vectors: Vectors, weights: Doubles) -> list[int]:
-    """Order the units that add anything by the weight that each adds to those before it."""
+def greedy_cover(vectors: Vectors, weights: Doubles, most: int) -> list[int]:
+    """Order up to `most` units that add anything by the weight that each adds to those before it."""
     # Whole numbers, so that equal gains tie. A gain only falls, so it is brought up to date when its unit leads.
-    left, starts, picks = np.ceil(weights * 1e9), vectors.starts.tolist(), []
+    left, starts, picks = np.ceil(weights * 1e9), vectors.starts.tolist(), list[int]()
     heap = [(-gain, unit) for unit, gain in enumerate(vectors.dot(left).tolist()) if gain]
     heapq.heapify(heap)
-    while heap:
+    while heap and len(picks) < most:
         claimed, unit = heapq.heappop(heap)
         own = vectors.term[starts[unit] : starts[unit + 1]]
         if (gain := left.take(own).sum()) == -claimed:

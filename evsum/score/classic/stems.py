@@ -19,8 +19,8 @@ class Stems:
 
     @classmethod
     def read(cls, file: ModelFile) -> "Stems":
-        """Read a model's `language` and `stems`."""
-        return cls(file.words("language")[0], HashIndex.of(file["stems"]))
+        """Read a model's `stems` and `stems_language`."""
+        return cls(file.words("stems_language")[0], HashIndex.of(file["stems"]))
 
     def find(self, analysis: Analysis, hashes: Hashes | None = None) -> Ints:
         """Return the place of each of `hashes`, or of each term. It is -1 if unknown, as all foreign ones are."""

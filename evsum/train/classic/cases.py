@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -79,7 +80,7 @@ class Case:
 
 
 def read_cases(job: Job, most: int, *, labelled: bool) -> list[Case]:
-    """Analyse a sample of `most` of the job's articles, and keep those in its commonest language.
+    """Analyse a sample of `most` of the job's articles, in the language that it names or else their commonest.
 
     Args:
         labelled: Whether an article needs a reference summary.
@@ -91,14 +92,16 @@ def read_cases(job: Job, most: int, *, labelled: bool) -> list[Case]:
     pairs = [(row, next((one for one in row.references if any(map(str.isalnum, one))), None)) for row in rows]
     pairs = [pair for pair in pairs if pair[1] or not labelled]
     models, options = Models.load(job.models), Options()
-    cases = [
+    shuffled = random.Random(job.seed).sample(pairs, len(pairs))
+    usable = (
         Case(Surface(analyse(text, models, options, row.title)), reference)
-        for row, reference in random.Random(job.seed).sample(pairs, min(most, len(pairs)))
-        if (text := segment(Document(row.text), row.lang)).units.size
-    ]
+        for row, reference in shuffled
+        if (text := segment(Document(row.text), row.lang)).units.size and job.language in (None, text.language)
+    )
+    cases = list(islice(usable, most))
     languages = Counter(case.surface.analysis.text.language for case in cases)
     if (count := max(languages.values(), default=0)) < _FEWEST_ARTICLES:
-        what = "articles in one language" + (" with references" if labelled else "")
+        what = f"articles in {job.language or 'one language'}" + (" with references" if labelled else "")
         raise InputError("no_data", f"training needs {_FEWEST_ARTICLES} {what}, and {job.data} has {count}")
     return [case for case in cases if case.surface.analysis.text.language == languages.most_common(1)[0][0]]
 
@@ -123,7 +126,7 @@ def stems_of(cases: Sequence[Case], hashes: Numbers) -> Stems:
 
 def stem_arrays(stems: Stems) -> dict[str, ArrayLike]:
     """Return the arrays that `Stems.read` takes."""
-    return {"language": pack_words([stems.language]), "stems": stems.index.keys}
+    return {"stems_language": pack_words([stems.language]), "stems": stems.index.keys}
 
 
 def commonest(cases: Sequence[Case], most: int, fewest_articles: int) -> Stems:

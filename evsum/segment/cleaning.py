@@ -5,17 +5,15 @@ Each rule looks only a few words to either side, so a feed is cleaned alike whol
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from ..document import Names
-from ..hashing import HashIndex
 from ..jit import Bools, Ints, kernel
 from . import characters as ch
 from .labels import find_labels
-from .speech_words import in_english, words
-from .tokens import Tokens, hash_words, tokenize
+from .speech_words import among, in_english, words
+from .tokens import Tokens, tokenize
 
 # What was found between a token and the one before it.
 LINE = 1 << 0  # a line or a segment ends
@@ -74,7 +72,7 @@ def clean(text: str, language: str | None) -> Cleaned:
         found.sort(key=lambda mark: mark[1])
         text = _blank(tokens.codes, np.array([mark[:2] for mark in found], np.int32))
         tokens = tokenize(text)
-    filler = (_fillers().find(tokens.hashes) >= 0).take(tokens.word)
+    filler = among("fillers", tokens)
     if filler.any():
         filler &= in_english(tokens, language)
     spans, looped = _disfluent(tokens.codes, tokens.start, tokens.end, tokens.flags, tokens.word, filler)
@@ -120,11 +118,6 @@ def _sign(match: re.Match[str]) -> int | None:
         return TURN | STORY
     changes = markup.endswith(":") or not inside.isdisjoint(("clip", "videotape", "audiotape", "speaker"))
     return TURN if changes else 0
-
-
-@cache
-def _fillers() -> HashIndex:
-    return HashIndex.of(hash_words(sorted(words("fillers"))))
 
 
 def _blank(codes: Ints, spans: Ints) -> str:

@@ -16,8 +16,9 @@ _CLOSER = re.compile(r"[:;](?<=[\w)][:;])(?=\s|$|[^\W\d])")
 _OPENER = re.compile(r"(?:^|(?P<mark>>>|[)\]♪])|(?P<line>\n-?)|[.?!-][\"”]?(?=\s))[ \t]*")
 _TITLE = r"(?i:adm|amb|capt|col|dr|gen|gov|lt|maj|mr|mrs|ms|prof|rep|rev|sen|sgt|st)\."
 _WORD = rf"(?:{_TITLE}|[^\W\d_]\.|[^\W\d_][\w'’-]*|#?\d{{1,2}})"
-_JOB = r", (?:[^.?!:]|(?<=\b\w)\.|(?i:(?<=\b(?:asst|dept|univ))|(?<=\b(?:fmr|gen|ret))|(?<=\b(?:jr|sr|st|lt)))\.)+"
-_LABEL = re.compile(rf"(?P<name>(?![#\d]){_WORD}(?: {_WORD}){{0,4}})(?: ?\([^()]{{1,25}}\))?(?P<job>{_JOB})?")
+_JOB = r", (?:[^.?!:]|(?<=\b\w)\.|(?i:(?<=\b(?:asst|dept|univ))|(?<=\b(?:fmr|gen|ret))|(?<=\b(?:jr|sr|st|lt)))\.)+?"
+_NOTE = r"(?: ?\([^()]{1,25}\))?"
+_LABEL = re.compile(rf"(?P<name>(?![#\d]){_WORD}(?: {_WORD}){{0,9}}){_NOTE}(?P<job>{_JOB})?{_NOTE}")
 _PARTICLES = frozenset({"al", "bin", "da", "de", "der", "la", "van", "von"})
 
 
@@ -44,7 +45,7 @@ def _names_speaker(text: str, opener: re.Match[str], label: re.Match[str]) -> bo
         return False
     if stands_out:
         return True
-    if job and not (job.istitle() and len(parts) > 1):
+    if len(parts) > 5 or (job and not (job.istitle() and len(parts) > 1)):
         return False
     if parts[0].rstrip("_0123456789") in words("roles") and (len(parts) == 1 or len(parts[-1]) <= 2):
         return True

@@ -6,12 +6,15 @@ from functools import cache
 import numpy as np
 
 from .. import lexicon as lx
+from ..hashing import HashIndex
 from ..jit import Bools, Ints, kernel
-from ..language import ENGLISH, MIN_STOP_SHARE, MIN_TOKENS
-from .tokens import Tokens
+from ..language import ENGLISH, MIN_TOKENS
+from .tokens import Tokens, hash_words
 
 #: In a feed of no stated language, a word is taken for English by this many words before and after it.
-_BEHIND, _AHEAD = 80, 20
+_BEHIND, _AHEAD = 80, 30
+#: English has about 45% of its stop words. A stretch this short of Dutch or Portuguese may have 20% of them.
+_STOP_SHARE = 0.25
 
 
 @cache
@@ -24,6 +27,16 @@ def listed(name: str) -> str:
 def words(name: str) -> frozenset[str]:
     """Return the words of a list."""
     return frozenset(listed(name).split())
+
+
+def among(name: str, tokens: Tokens) -> Bools:
+    """Return whether each token is a word of a list."""
+    return (_index(name).find(tokens.hashes) >= 0).take(tokens.word)
+
+
+@cache
+def _index(name: str) -> HashIndex:
+    return HashIndex.of(hash_words(sorted(words(name))))
 
 
 def in_english(tokens: Tokens, language: str | None) -> Bools:
@@ -42,5 +55,5 @@ def _near_stop_words(classes: Ints, initials: Ints) -> Bools:
     for token in range(len(classes)):
         first, stop = max(token - _BEHIND, 0), min(token + _AHEAD, len(classes))
         brief = stop - first < MIN_TOKENS and initials[token] < 0x80
-        english[token] = brief or stops[stop] - stops[first] >= MIN_STOP_SHARE * (stop - first)
+        english[token] = brief or stops[stop] - stops[first] >= _STOP_SHARE * (stop - first)
     return english

@@ -10,7 +10,7 @@ from ..document import Document, Names
 from ..jit import Bools, Doubles, Ints
 from ..language import ENGLISH
 from ..lexicon import lexicon
-from .asides import find_asides
+from .asides import ASIDE, find_phrases
 from .boundary_model import BoundaryModel
 from .cleaning import BREAK, LOOP, Cleaned, clean
 from .speech import Gaps, cut_speech, gaps_of
@@ -47,6 +47,7 @@ class Transcript:
     Attributes:
         document: As it was before cleaning.
         english: For each token, whether the English models apply.
+        phrases: For each unit, the bits of `asides`.
         label: For each unit, the speaker whom the text itself last named.
     """
 
@@ -57,7 +58,7 @@ class Transcript:
     gaps: Gaps
     cuts: Ints
     units: Units
-    aside: Bools
+    phrases: Ints
     label: Names
 
     @classmethod
@@ -93,10 +94,15 @@ class Transcript:
         units = units.only(units.first >= first)
         if resume:
             cleaned.names[cleaned.labels[first]] = label
-        aside = find_asides(tokens, units) & english[units.first]
+        phrases = find_phrases(tokens, units) * english[units.first]
         return cls(
-            document, cleaned, classes, english, gaps, cuts, units, aside, cleaned.names[cleaned.labels[units.first]]
+            document, cleaned, classes, english, gaps, cuts, units, phrases, cleaned.names[cleaned.labels[units.first]]
         )
+
+    @property
+    def aside(self) -> Bools:
+        """For each unit, whether its own words show that it only runs the programme."""
+        return self.phrases & ASIDE > 0
 
     def speech(self, first: int, stop: int, start: int, end: int, aside: Bools) -> Speech:
         """Describe the units `first:stop`, which lie in the characters `start:end`."""

@@ -14,6 +14,7 @@ from .flaws import flaws
 from .paper import paper_method
 from .scores import Scores
 from .sets import Worth, best_set
+from .spoken import spoken_factors
 from .together.coverage import ranked_together
 
 #: How many words a word pair shared with a summary is worth. Set on development data, for ROUGE-1 and ROUGE-2 both.
@@ -40,7 +41,10 @@ def ranked(analysis: Analysis, options: Options) -> Scores:
     if len(ranker.wording):
         features[ft.WORDING] = _weigh(ranker.wording, *ft.wording(analysis))
     costs, dangling = flaws(analysis)
-    worth, values = _worth(ranker.units.outputs(features), units.first, units.stop, costs, dangling)
+    shares = ranker.units.outputs(features)
+    if analysis.text.speech:
+        shares *= spoken_factors(analysis)
+    worth, values = _worth(shares, units.first, units.stop, costs, dangling)
     once = np.subtract(chances[0], chances[1], dtype=np.float64)
     return Scores(
         values, central.kept, partial(best_set, analysis, Worth(worth, once, dangling, ranker.reference_words))

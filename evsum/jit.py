@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Bools = NDArray[np.bool_]
+Bytes = NDArray[np.int8]
 Ints = NDArray[np.int32]
 Hashes = NDArray[np.int64]
 Floats = NDArray[np.float32]

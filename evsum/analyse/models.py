@@ -12,13 +12,24 @@ from ..errors import SettingsError
 from ..language import ENGLISH, UNDETERMINED
 from ..network import Network
 from ..segment.boundary_model import BoundaryModel
+from ..segment.story_model import StoryModel
 from .fingerprints import Fingerprints
 from .key_phrases import PhraseExtractor
 from .ranker import Ranker
 from .triggers import Taggers
 from .vocabulary import Vocabulary
 
-NAMES = ("vocabulary", "fingerprints", "triggers", "keyphrases", "ranker", "neutral-ranker", "concepts", "units")
+NAMES = (
+    "vocabulary",
+    "fingerprints",
+    "triggers",
+    "keyphrases",
+    "ranker",
+    "neutral-ranker",
+    "concepts",
+    "units",
+    "stories",
+)
 #: Models that only one or two methods need. They count in the version, and are unpacked at their first use.
 ON_DEMAND = ("topic-signature", "edmundson", "muse", "kupiec", "topic-clusters", "content-model", "lexical-chains")
 CONCEPT_FEATURES = 20
@@ -43,6 +54,7 @@ class Models:
     rankers: Mapping[str, Ranker]
     concepts: Network
     units: BoundaryModel
+    stories: StoryModel
     version: str
     _packed: Mapping[str, store.ModelFile]
     _unpacked: dict[str, Any] = field(default_factory=dict)
@@ -80,6 +92,7 @@ class Models:
             {language: Ranker.read(files[name]) for language, name in rankers.items()},
             Network.read(files["concepts"], "concept", CONCEPT_FEATURES),
             BoundaryModel.read(files["units"]),
+            StoryModel.read(files["stories"]),
             f"{version('evsum')}+{digest[:12]}",
             {name: files[name] for name in ON_DEMAND},
         )

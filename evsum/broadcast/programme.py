@@ -47,7 +47,7 @@ class Programme:
         self._message, self._pipeline = message, pipeline
         self._language = primary_subtag(message.language or pipeline.options.language)
         self.transcript = Transcript.of(document, self._language, pipeline.models.units, **place)
-        self.spans, self._aside = split(self.transcript, pipeline.options.max_story_seconds)
+        self.spans, self._aside = split(self.transcript, pipeline.models.stories, pipeline.options.max_story_seconds)
         pipeline.stage_seconds["segment"] += perf_counter() - began
 
     def summarize(self, span: Span, index: int, identity: dict[str, Any], notices: Sequence[Notice] = ()) -> Summary:

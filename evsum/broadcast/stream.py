@@ -15,7 +15,7 @@ from ..segment.tokens import tokenize
 from ..segment.units import TERMINATED
 from . import state as st
 from .programme import Programme, Update
-from .spans import CONTEXT, FEWEST_WORDS, LOOK_AHEAD, WORDS_A_SECOND, Span
+from .spans import CONTEXT, FEWEST_WORDS, LONGEST_TEASER, LOOK_AHEAD, WORDS_A_SECOND, Span
 from .state import Announcement, Hole, State
 
 #: How many chunks are remembered, to know a repeat or a late one, and the bytes of each one's digest.
@@ -200,9 +200,12 @@ class Stream:
         # An announced story stands while it is the open span, or may yet prove to be one.
         opened = spans[ended:]
         standing = {self._item_id(programme, span) for span in opened if state.announced}
-        doubtful = math.inf if closing else starts.item(horizon) if horizon >= 0 else -1
+        settled = firsts.item(opened[0].first) if opened else len(starts)
+        if opened and opened[0].kind == "story":
+            settled = max(settled, horizon - LONGEST_TEASER)
+        doubtful = starts.item(settled) if settled < len(starts) else math.inf
         for item_id, announcement in state.announced.items():
-            if item_id not in standing and announcement.offset <= doubtful:
+            if item_id not in standing and announcement.offset < doubtful:
                 self._withdraw(programme, item_id, announcement, update)
         if pipeline.options.provisional:
             for index, span in enumerate((span for span in opened if span.kind == "story"), state.index):
@@ -251,7 +254,9 @@ class Stream:
             due = np.fmax(since, (units.stop[-1] - first) / WORDS_A_SECOND) >= options.first_revision_seconds / 2
         if due:
             revision = earlier.revision + 1 if earlier else 1
-            announcement = Announcement(_bounds(programme, span)[0], index, revision, state.air, words)
+            announcement = Announcement(
+                programme.transcript.cleaned.tokens.start.item(first), index, revision, state.air, words
+            )
             state.announced = state.announced | {item_id: announcement}
             identity = self._identity(item_id, revision, False, programme.wording(span))
             update.summaries.append(programme.summarize(span, index, identity))
@@ -267,7 +272,7 @@ class Stream:
     def _item_id(self, programme: Programme, span: Span) -> str:
         """Name a story by when and how it opens, which no chunking, restart or loss of state gives to another."""
         transcript, state = programme.transcript, self._state
-        tokens, first = transcript.cleaned.tokens, transcript.units.first.item(span.first)
+        tokens, first = transcript.cleaned.tokens, transcript.units.first.item(span.lead)
         time = transcript.gaps.time.item(first)
         place = state.position + first - transcript.units.first.item(0) if math.isnan(time) else time
         opening = tokens.hashes[tokens.word[first : first + FEWEST_WORDS]].tolist()

@@ -40,13 +40,12 @@ def run(job: Job) -> list[Section]:
         wanted = _cuts(row.text, [edge for span in row.spans for edge in span])
         return len(found & wanted), len(found), len(wanted)
 
-    def tabulate(rows: list[Counts]) -> Findings:
-        counts = np.array(rows, np.float64)
-        precision, recall, f1 = Score.of(*counts.sum(axis=0))
-        score = estimate(f1, np.array([Score.of(*means).f1 for means in resampled_means(counts, job.seed)]))
-        result = Result(
-            measure="Boundaries", system="evsum", precision=100 * precision, recall=100 * recall, score=score
-        )
-        return Findings(results=[result])
+    return job.sections(_Row, measure, lambda rows: Findings(results=[pooled("Boundaries", rows, job.seed)]))
 
-    return job.sections(_Row, measure, tabulate)
+
+def pooled(measure: str, rows: list[Counts], seed: int) -> Result:
+    """Score the sums of each row's hits, of what was found and of what was wanted."""
+    counts = np.array(rows, np.float64)
+    precision, recall, f1 = Score.of(*counts.sum(axis=0))
+    score = estimate(f1, np.array([Score.of(*means).f1 for means in resampled_means(counts, seed)]))
+    return Result(measure=measure, system="evsum", precision=100 * precision, recall=100 * recall, score=score)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import InputError, SettingsError
-from . import boundaries, events, grouping, keyphrases, summaries
+from . import boundaries, events, grouping, keyphrases, recordings, summaries
 from .job import Job
 from .report import Report, Section
 
@@ -23,6 +23,8 @@ TASKS = {
     "events": Task("events", events.run),
     "summaries": Task("references", summaries.run),
     "grouping": Task("story", grouping.run),
+    "units": Task("sentences", recordings.units),
+    "stories": Task("sentences", recordings.stories),
 }
 
 
@@ -46,5 +48,5 @@ def _recognise(job: Job) -> str:
     for name, task in TASKS.items():
         if task.field in fields:
             return name
-    wanted = ", ".join(task.field for task in TASKS.values())
+    wanted = ", ".join(dict.fromkeys(task.field for task in TASKS.values()))
     raise InputError("invalid_row", f"{job.corpus}:{line}: the row has no labels; it needs one of the fields {wanted}")

@@ -18,6 +18,7 @@ TRAINERS = {
     "ranker": "ranker",
     "concepts": "concepts",
     "units": "units",
+    "stories": "stories",
     "topic-signature": "classic.topic_signature",
     "edmundson": "classic.edmundson",
     "muse": "classic.muse",

@@ -20,6 +20,10 @@ ROCKET = """Scientists have launched a satellite that will measure the ice at bo
 dawn and reached orbit nine minutes later. The satellite carries a radar that can see through cloud and darkness.
 Researchers hope that it will show how quickly the ice is melting. The first pictures from the satellite are expected
 in March."""
+ADVERTISEMENT = (
+    "Tired of paying too much for car insurance? Switch today and you could save hundreds. Call now for your free "
+    "quote, and get the coverage you need at a price you'll love. Don't wait, call today."
+)
 STORIES = [" ".join(story.split()) for story in (FLOOD, TRIAL, STRIKE, ROCKET)]
 
 SCRIPT = (

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from evsum import InputError, Summarizer
 
-from .programmes import SCRIPT, STORIES, bare_words, chunks, cues, told, words
+from .programmes import ADVERTISEMENT, SCRIPT, STORIES, bare_words, chunks, cues, told, words
 
 START = datetime(2027, 1, 2, 18, tzinfo=UTC)
 TWICE = f"{SCRIPT} >>> {SCRIPT}"
@@ -36,6 +36,7 @@ NOISE = [
     "Dr. Ann Lee:",
     "no no no no",
 ]
+NOISE += [ADVERTISEMENT, "In other news,", "Plus,", "eine Meldung aus dem Ausland kommt heute erst sehr spät " * 2]
 NOISE += ["see you soon. " * 7, "U.S.", '"', "Coming up,", "Call now and save on car insurance. Ask your doctor today."]
 
 

@@ -31,6 +31,7 @@ IN_PICTURE = 1 << 13  # in brackets, it places someone in a picture
 COPULA = 1 << 14  # comes before adjectives and participles, and seldom before a noun
 PARTICLE = 1 << 15  # in lower case inside a name
 NUMBER = 1 << 16
+ADDRESS = 1 << 17  # outside a quotation, the writer speaks of themself or to the reader
 ELISION = 1 << 24  # ends in an apostrophe, and is written against the next word
 LINK = 1 << 25  # joins two nouns into one phrase, as "de" does
 
@@ -52,6 +53,7 @@ _CLASSES = {
     "copula": COPULA,
     "particle": PARTICLE,
     "number": NUMBER,
+    "address": ADDRESS,
     "personal": PERSONAL,
     "in_picture": IN_PICTURE,
 }

@@ -35,6 +35,8 @@ def test_the_summary_opens_on_the_news_and_skips_the_colour():
         "Under water: Floods closed the Mill Street bridge. Cut off: The Northwick hospital road was flooded.",
         # a quotation that a sentence boundary would cut
         '"Floods closed the Mill Street bridge and the Northwick hospital road. Okafor moved 400 residents."',
+        # words to the reader
+        "Find all our news of the floods, the Mill Street bridge and the Northwick hospital road on one page.",
         # a heading
         "Floods close Mill Street bridge and Northwick hospital road",
     ],
@@ -85,3 +87,10 @@ def test_the_network_is_the_matrix_product_that_it_stands_for(data, inputs, hidd
     )
     expected = second[:, :-1] @ (first[:, :-1] @ features + first[:, -1:]).clip(0) + second[:, -1:]
     assert Network(first, second).outputs(features) == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_name_keeps_its_initial_and_its_number():
+    text = "A group that is led by John A. Boehner (R) has bought Formula One, and the board of the sport is pleased."
+    phrases = {phrase.text for phrase in SUMMARIZER.summarize(text).key_phrases}
+    assert {"John A. Boehner", "Formula One"} <= phrases
+    assert "R" not in phrases

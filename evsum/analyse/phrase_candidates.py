@@ -9,7 +9,7 @@ from ..hashing import SEED, intern, mix
 from ..jit import Floats, Hashes, Ints, kernel
 from ..segment import characters as ch
 from ..segment.text import Text
-from ..segment.tokens import ALL_CAPITALS, POSSESSIVE
+from ..segment.tokens import ALL_CAPITALS, INITIAL, POSSESSIVE
 from . import vocabulary as vc
 from .terms import Terms
 
@@ -75,8 +75,15 @@ def _roles(flags: Ints, lengths: Ints, classes: Ints, word: Ints, traits: Floats
             closed = classes[token] & (lx.STOP | lx.DATE | lx.NUMBER | lx.SPEECH_VERB | lx.CONNECTIVE) and not acronym
             closed = closed or (classes[token] & lx.TITLE and flags[token + 1] & ch.PERIOD)
             inside_name = token > 0 and roles[token - 1] == NAME and flags[token + 1] & ch.UPPER
-            if classes[token] & lx.PARTICLE and inside_name and not (flag | flags[token + 1]) & ch.PUNCTUATION:
+            # "Formula One", and "John A. Lee", whose initial is no article.
+            spelled_on = cased and flag & ch.UPPER and token > first[unit] and roles[token - 1] == NAME
+            initial = flag & INITIAL and flags[token + 1] & ch.PERIOD and token + 1 < stop[unit]
+            if (classes[token] & lx.PARTICLE and inside_name and not (flag | flags[token + 1]) & ch.PUNCTUATION) or (
+                spelled_on and not flag & ch.PUNCTUATION and (initial or classes[token] & lx.NUMBER)
+            ):
                 roles[token] = NAME
+            elif flag & INITIAL and flag & ch.OPEN_BRACKET:  # a party's letter
+                roles[token] = OUTSIDE
             elif closed or flag & ch.DIGIT or (lengths[token] == 1 and not flag & (ch.UPPER | ch.UNSPACED)):
                 roles[token] = MODIFIER if hyphenated else OUTSIDE
             elif _is_name(flags, classes, trait, token, cased, token == first[unit]):
@@ -122,6 +129,8 @@ def joined(roles: Ints, flags: Ints, token: int) -> bool:
         return True
     if flags[token - 1] & POSSESSIVE:
         return False
+    if flags[token] & ch.PUNCTUATION == ch.PERIOD and token > 1 and roles[token - 2] == NAME == roles[token - 1]:
+        return bool(roles[token] == NAME and flags[token - 1] & INITIAL)
     # "coach Ann Lee" is two phrases, and "Brazilian coach" is one.
     return not flags[token] & (ch.PUNCTUATION | ch.BLANK_LINE) and (roles[token] != NAME or roles[token - 1] == NAME)
 

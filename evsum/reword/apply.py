@@ -69,11 +69,17 @@ def in_one_language(sources: Sequence[Source], options: Options) -> tuple[list[S
 
 
 def _headline(fields: Fields, lines: list[str], language: str) -> str:
-    """The main event is the most salient one that the summary's best sentence reports, if it reports any."""
-    sentence, line = min(zip(fields["sentences"], lines, strict=True), key=lambda pair: pair[0]["rank"])
-    opener = fields["sentences"][0]
-    if opener["index"] == 0 and any(mention["status"] == "asserted" for mention in opener["events"] or ()):
-        sentence, line = opener, lines[0]  # a lead that reports an event needs no context
+    """Take a lead that reports an event, or else the first sentence with the most salient event, or else the first."""
+    pairs, main = (
+        list(zip(fields["sentences"], lines, strict=True)),
+        [each["type"] for each in fields["events"] or ()][:1],
+    )
+
+    def tells(sentence: Fields) -> bool:
+        asserted = [each["type"] for each in sentence["events"] or () if each["status"] == "asserted"]
+        return bool(asserted) if sentence["index"] == 0 else any(name in asserted for name in main)
+
+    sentence, line = next((pair for pair in pairs if tells(pair[0])), pairs[0])
     if language != ENGLISH:
         return line.rstrip(".。")
     triggers = {mention["type"]: mention["trigger"] for mention in sentence["events"] or ()}

@@ -16,7 +16,7 @@ _FEWEST_WORDS = 5
 _LONGEST_CHARACTERS = 1000
 
 _DAY = r"(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|yesterday|today)"
-_WHEN = rf"(?:(?:early|late|earlier|later) )?(?:on )?{_DAY}(?: (?:morning|afternoon|evening|night))?"
+_WHEN = rf"(?:(?:early|late|earlier|later) )?(?:on )?{_DAY}(?: (?:morning|afternoon|evening|night))?+"
 _SAID = r"(?:sa(?:id|ys?)|told \w+|reported|announced)"
 _OPENING = re.compile(
     rf"^(?:(?:However|Meanwhile|Also|Separately|Still|In addition|{_WHEN}), |(?:But|And) )(?=[A-Za-z])", re.I
@@ -92,9 +92,11 @@ def headline(sentence: str, trigger: str | None) -> str:
         return line
     negated = cautions(line)[NEGATION]
 
+    def has_event(words: str) -> bool:
+        return bool(trigger and re.search(rf"\b{re.escape(trigger)}\b", words))
+
     def spare(words: str) -> bool:
-        vital = _QUOTED in words or _RESERVATION.search(words) or cautions(words)
-        return not vital and not (trigger and re.search(rf"\b{re.escape(trigger)}\b", words))
+        return not (_QUOTED in words or _RESERVATION.search(words) or cautions(words) or has_event(words))
 
     line = _OPENING.sub("", masked)
     for aside in _ASIDES:
@@ -102,14 +104,14 @@ def headline(sentence: str, trigger: str | None) -> str:
     if (insert := _INSERT.match(line)) and spare(insert[1]):
         line = line[: insert.start(1)] + line[insert.end(1) :]
     split = source.start() if (source := _SOURCE.search(line)) else len(line)
-    line = _without_last_clause(line[:split], spare) + line[split:]
+    line = _without_last_clause(line[:split], spare, has_event) + line[split:]
     if not negated:  # "did not sail on Monday" says less than "did not sail"
         line = _TIME.sub(lambda day: day[0] if _NEEDS_DAY.search(day.string[: day.start()][-30:]) else "", line)
     line = re.sub(_QUOTED, lambda _: quotations.pop(0), _ARTICLE.sub("", line))
     return line[:1].upper() + line[1:] if line[:2].islower() else line
 
 
-def _without_last_clause(line: str, spare: Callable[[str], bool]) -> str:
+def _without_last_clause(line: str, spare: Callable[[str], bool], has_event: Callable[[str], bool]) -> str:
     """Cut at the first clause that follows a whole statement."""
     if len(line.split()) <= _SHORT_WORDS:
         return line
@@ -118,7 +120,11 @@ def _without_last_clause(line: str, spare: Callable[[str], bool]) -> str:
     ]
     for cut in sorted(cuts):
         head, tail = line[:cut], line[cut:]
-        if len(head.split()) < _FEWEST_WORDS or not spare(tail) or _INTRODUCTION.fullmatch(head):
+        if (
+            len(head.split()) < (_FEWEST_WORDS if tail[0] == "," or has_event(head) else _SHORT_WORDS)
+            or not spare(tail)
+            or _INTRODUCTION.fullmatch(head)
+        ):
             continue
         # After "said" or "accused", or in a relative clause, the tail may hold a verb that the head needs.
         plain = _MAIN_VERB.search(head) and not _EMBEDDED.search(head) and cautions(head).keys() <= {"about"}

@@ -18,6 +18,8 @@ _POOR, _WEAK = 3.0, 1.5
 _FEWEST_WORDS = 5
 #: A caption's label, as in "Under water: The high street on Friday", has at most this many words.
 _LABEL_WORDS = 5
+#: Where this share of the units say "I" or "you", that is the text's own voice.
+_PERSONAL_SHARE = 0.35
 
 
 def flaws(analysis: Analysis) -> tuple[Doubles, Doubles]:
@@ -30,12 +32,13 @@ def flaws(analysis: Analysis) -> tuple[Doubles, Doubles]:
 def _flaws(units: un.Units, flags: Ints, classes: Ints, roles: Ints) -> tuple[Doubles, Doubles]:
     count = len(units.first)
     costs, dangling, labelled = np.zeros(count), np.zeros(count), np.zeros(count, np.bool_)
-    finished, capitalised, labels = 0, 0, 0
+    finished, capitalised, labels, addresses, personal = 0, 0, 0, 0, np.zeros(count, np.bool_)
     for unit in range(count):
         finished += units.form[unit] & un.TERMINATED > 0
         capitalised += not flags[units.first[unit]] & ch.LOWER
         labelled[unit] = _has_label(flags, classes, units.first[unit], units.stop[unit])
-        labels += labelled[unit]
+        personal[unit] = _addresses(flags, classes, units.first[unit], units.stop[unit])
+        labels, addresses = labels + labelled[unit], addresses + personal[unit]
     for unit in range(count):
         first, stop, form = units.first[unit], units.stop[unit], units.form[unit]
         written = not form & un.INFERRED
@@ -45,13 +48,27 @@ def _flaws(units: un.Units, flags: Ints, classes: Ints, roles: Ints) -> tuple[Do
         caption = (labelled[unit] and labels > 1) or _points_at_picture(flags, classes, first, stop)
         if form & un.CUT_QUOTE or heading or caption:
             costs[unit] = UNFIT
-        elif torn or flags[stop] & ch.QUESTION or (stop - first < _FEWEST_WORDS):
+        elif (
+            torn
+            or flags[stop] & ch.QUESTION
+            or (stop - first < _FEWEST_WORDS)
+            or (personal[unit] and addresses < _PERSONAL_SHARE * count)
+        ):
             costs[unit] = _POOR
         elif labelled[unit] or flags[stop] & ch.COLON:
             costs[unit] = _WEAK
         if unit > 0:
             dangling[unit] = leans_back(flags, classes, roles, first, stop)
     return costs, dangling
+
+
+@kernel
+def _addresses(flags: Ints, classes: Ints, first: int, stop: int) -> bool:
+    """Whether a unit says "I", "we" or "you" with no sign that it reports someone's words."""
+    kinds, marks = 0, flags[first] & ch.OPEN_QUOTE
+    for token in range(first, stop):
+        kinds, marks = kinds | classes[token], marks | flags[token] * (token > first) & (ch.OPEN_QUOTE | ch.CLOSE_QUOTE)
+    return kinds & (lx.ADDRESS | lx.SPEECH_VERB) == lx.ADDRESS and not marks
 
 
 @kernel

@@ -18,7 +18,7 @@ from . import characters as ch
 from .tokens import ALL_CAPITALS, Tokens, hash_words
 from .units import OPENS_PARAGRAPH, Units
 
-_DASH = r"(?:--?|[–—])"
+_DASH = r"(?:[-–—]-|-|[–—])"
 _PLACE = r"[^\W\d_a-z][\w.'’/-]*+(?:\s+(?:[^\W_a-z][\w.'’/-]*+|de|la|es|al)){0,4}"
 _PLACES = rf"(?:{_PLACE}(?:,\s+{_PLACE}){{0,3}}(?:,\s+\d{{4}})?\s*)?"
 _AGENCY = r"\((?:[A-Z][\w.&!-]*+|dpa)(?:\s+[\w.&+]++){0,3}\)|/PRNewswire[\w-]*+/"
@@ -32,7 +32,7 @@ _DATELINE = re.compile(
     rf"{_PLACES}(?:{_NAMED_AGENCY}\s*+{_DASH}|(?:(?:{_AGENCY})\s*+(?:{_DASH}|:)|{_NAMED_AGENCY}){_OPENS_SENTENCE})\s*"
     rf"|\({_PLACES}{_DASH}\s+[A-Z][a-z.]++\s+\d\d?\)\s+"
     rf"|(?!FILE\b)[A-Z]{{3}}[A-Z.'\s]{{0,25}}(?:(?:,\s+{_PLACE}){{1,2}}{_BREAK}|{_BREAK}(?!{_ASIDE}))"
-    r"(?=\W?[A-Z](?:[a-z]|\s+[a-z]))"
+    r"(?=\W?[A-Z](?:[a-z]|\s+[a-z]|[A-Z.]{1,6}+,?\s+[a-z]))"
 )
 #: A dateline may follow a headline, a byline and a note, but is not looked for further down.
 _DATELINE_UNITS, _DATELINE_TOKENS = 8, 12

@@ -14,6 +14,8 @@ from . import characters as ch
 ALL_CAPITALS = 1 << 27
 #: A token that ends in "'s".
 POSSESSIVE = 1 << 28
+#: A token of one capital.
+INITIAL = 1 << 29
 
 _APOSTROPHE, _DOT, _COMMA, _AMPERSAND, _LINE_FEED, _RETURN, _S = (ord(character) for character in "'.,&\n\rs")
 _BAR, _SEMICOLON, _SPACE = (ord(character) for character in "|; ")
@@ -104,7 +106,9 @@ def _scan(codes: Ints, table: Ints) -> tuple[Ints, Ints, Ints, Hashes]:
             position += 1
         capitals = head == ch.UPPER and seen & (ch.UPPER | ch.LOWER) == ch.UPPER
         end[count], hashes[count] = position, state
-        flags[count] = gap | head | (ALL_CAPITALS if capitals else 0)
+        flags[count] = (
+            gap | head | (ALL_CAPITALS if capitals else 0) | (INITIAL if head == ch.UPPER and not seen else 0)
+        )
         if position - start[count] > 2 and table[codes[position - 2], 1] == _APOSTROPHE:
             flags[count] |= POSSESSIVE if table[codes[position - 1], 1] == _S else 0
         count, gap = count + 1, 0

@@ -16,6 +16,8 @@ FURNITURE = [
     "Photograph: Ann Lee/The Post",
     "Image caption The mill gates",
     "Photo by Ann Lee",
+    "Enlarge this image toggle caption Ann Lee/The Post",
+    "Please verify you're not a robot by clicking the box. Invalid email address. Please re-enter.",
     "Foto: Das Werkstor am Freitag.",
     "FILE - Workers leave the mill in 2019.",
     "In this Jan. 4 file photo, workers leave the mill.",
@@ -171,3 +173,8 @@ def test_no_scraped_byline_or_time_stamp_of_a_real_corpus_is_a_candidate(shared)
     units = [unit.text for text in texts for unit in LEAD.summarize(text, explain=True).units]
     assert len(texts) > 30
     assert list(filter(junk.match, units)) == []
+
+
+@pytest.mark.parametrize("dateline", ["WASHINGTON — ", "DANVILLE, Ky. –- "])
+def test_a_dateline_goes_before_an_acronym(dateline):
+    assert sentences(f"{dateline}AARP, the lobby, backs the cuts.") == ["AARP, the lobby, backs the cuts."]

@@ -12,7 +12,8 @@ from ..articles import FLOOD
 
 
 def test_the_main_event_gives_the_headline():
-    assert summarize(FLOOD, headline=True).headline == "Floods killed three people in the town of Northwick"
+    lead = "It was a quiet week. A gunman killed two people in a bank in Leeds on Monday, shocking the whole city."
+    assert summarize(lead, headline=True).headline == "Gunman killed two people in a bank in Leeds"
     assert summarize({"text": FLOOD, "options": {"headline": True}}).headline
     assert summarize(FLOOD).headline is None
     assert summarize("", headline=True).headline is None
@@ -58,6 +59,8 @@ def test_details_are_pruned(sentence, expected):
         "Workers were paid (but only in part) for the week",
         "The Hague will host the trial",
         "A few ships sailed",
+        "Bright lights Tuesday evening were seen in Maine",
+        "Passengers in Leeds were left stunned after being sent a bill for the cost of the train crash",
     ],
 )
 def test_what_could_change_the_meaning_stays(sentence):

@@ -53,7 +53,7 @@ bench-languages: .venv/installed
 # The long suites of the worker. Each starts Apache Kafka; see docs/delivery.md.
 .PHONY: faults memory live-day bench-worker
 faults: .venv/installed
-	$(BIN)/pytest -m long --capture=no tests/worker/test_faults.py
+	$(BIN)/pytest -m long --capture=no tests/worker/test_faults.py tests/worker/test_delivery.py tests/worker/test_state.py
 
 memory: .venv/installed
 	$(BIN)/pytest -m long --capture=no tests/worker/test_memory.py

@@ -53,6 +53,7 @@ def test_a_bug_costs_its_own_message_but_one_that_fails_all_stops_the_worker(pip
     assert "depot" not in worker.output
 
 
+@pytest.mark.long
 def test_a_stuck_loop_fails_healthz_and_exits(pipeline):
     worker = pipeline.start(PLANTED, stall_timeout_seconds=10, delivery_timeout_seconds=5).wait_until_ready()
     pipeline.send(article("stuck"))
@@ -62,6 +63,7 @@ def test_a_stuck_loop_fails_healthz_and_exits(pipeline):
     assert pipeline.committed() == 0
 
 
+@pytest.mark.long
 def test_slow_work_and_an_idle_topic_cost_neither_health_nor_membership(pipeline, kafka):
     """The records take longer in all than the stall time-out, and they arrive in one poll."""
     limits = {"stall_timeout_seconds": 10, "delivery_timeout_seconds": 5, "session_timeout_seconds": 10}
@@ -113,6 +115,7 @@ def test_every_codec_null_headers_and_aborted_input(pipeline, kafka):
     assert (header(letter, "evsum-reason"), header(letter, "evsum-id")) == ("empty_record", "")
 
 
+@pytest.mark.long
 def test_the_limits_hold_in_bounded_memory(pipeline, kafka):
     """The padded records, 1 GB in all, compress so well that one fetch brings them."""
     sentences = [f"Gauge {n} rose by {n} centimetres." for n in range(83_000)]
@@ -151,6 +154,7 @@ def test_a_topic_whose_configuration_is_secret_is_assumed_to_have_kafkas_limit(p
     assert worker.metric("evsum_dead_letters_total", reason="output_too_large") == 1
 
 
+@pytest.mark.long
 def test_an_idle_worker_reports_a_lost_broker_and_comes_back(java, tmp_path):
     with Kafka(tmp_path) as kafka, closing(Pipeline(kafka, tmp_path).create_topics()) as pipeline:
         worker = pipeline.start(delivery_timeout_seconds=5, session_timeout_seconds=3)

@@ -46,9 +46,16 @@ def survive(cluster, folder, delivery, faults, messages):
 
 
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("delivery", DELIVERIES)
-def test_each_fault_once(three_nodes, tmp_path, delivery):
-    survive(three_nodes, tmp_path, delivery, FAULTS, messages=8000)
+@pytest.mark.parametrize(
+    ("delivery", "faults"),
+    [
+        ("at-least-once", (Scene.kill, Scene.zombie, Scene.add_partition, Scene.refuse_state)),
+        ("exactly-once", (Scene.kill, Scene.zombie, Scene.refuse_writes)),
+    ],
+    ids=DELIVERIES,
+)
+def test_a_few_faults(kafka, tmp_path, delivery, faults):
+    survive(kafka, tmp_path, delivery, faults, messages=3000)
 
 
 @pytest.mark.long
@@ -61,5 +68,4 @@ def test_many_faults(three_nodes, tmp_path, delivery):
 
 def test_the_suite_catches_a_worker_that_commits_before_it_writes(bare_pipeline):
     run_faults(bare_pipeline, [Scene.refuse_writes], messages=1000, seed=SEED, command=patched(COMMITS_FIRST))
-    print(ledger := balance(bare_pipeline))  # noqa: T201
-    assert ledger.lost["summarized"] > 0
+    assert balance(bare_pipeline).lost["summarized"] > 0

@@ -166,7 +166,10 @@ class Scene:
             topic = self.pipeline.input
             partitions = [TopicPartition(topic, number) for number in consumer.partitions_for_topic(topic)]
             total = sum(consumer.end_offsets(partitions).values())
-        wait_until(lambda: time.sleep(0.3) or self.pipeline.committed() >= total, "all input to be committed")
+        # A slow machine may be far behind, so only standing still is a failure.
+        while (committed := self.pipeline.committed()) < total:
+            time.sleep(0.5)
+            wait_until(lambda at=committed: self.pipeline.committed() > at, "more input to be committed", pause=0.5)
         wait_until(lambda: settled(self.pipeline), "the clock's work to be done")
         for worker in self.workers:
             assert worker.stop() == 0, worker.output

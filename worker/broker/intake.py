@@ -46,7 +46,8 @@ class Intake(Deserializer):  # type: ignore[misc]
             records = [record for record in records if record.value is not _DROPPED]
             self.put_back(consumer, dropped, kept=len(records))
         elif records:
-            self._records = min(2 * self._records, self._most_records)
+            # Slowly, since each poll that takes too many costs a whole fetch.
+            self._records = min(self._records + 1 + self._records // 16, self._most_records)
         return records
 
     def put_back(self, consumer: Any, records: Sequence[Incoming], kept: int) -> None:
@@ -55,4 +56,4 @@ class Intake(Deserializer):  # type: ignore[misc]
         for partition, offset in first.items():
             consumer.seek(TopicPartition(*partition), offset)
         if records:
-            self._records = max(kept, 1)
+            self._records = max(kept * 3 // 4, 1)

@@ -14,7 +14,9 @@ from .story import Story
 
 _LISTED_SOURCES = 20
 #: An event must be in this share of the current reports. The tagger errs now and then, but not in all of them at once.
-_EVENT_SHARE = 0.25
+_EVENT_SHARE = 0.4
+#: The least mean of 1 / its rank among a report's events.
+_LEAST_SALIENCE = 0.2
 _SENTENCE_ENDS = tuple(".!?…。！？।؟۔։።\"'”’»」)")
 
 
@@ -70,14 +72,16 @@ def _source(report: Report, body: Body, original: Report) -> dict[str, Any]:
 def _events(bodies: list[Body]) -> list[dict[str, Any]] | None:
     tagged = [body.events for body in bodies if body.events is not None]
     found: dict[str, list[tuple[float, int]]] = {}
-    for events in tagged:
-        for rank, (name, confidence) in enumerate(events, 1):
+    for own in tagged:
+        for rank, (name, confidence) in enumerate(own, 1):
             found.setdefault(name, []).append((confidence, rank))
-    by_salience = sorted(found.items(), key=lambda each: -sum([1 / rank for _, rank in each[1]]))
-    common = [(name, each) for name, each in by_salience if len(each) >= _EVENT_SHARE * len(tagged)]
-    return (
-        [{"type": name, "confidence": max(each)[0], "reports": len(each)} for name, each in common] if tagged else None
-    )
+    salience = {name: sum([1 / rank for _, rank in each]) / len(tagged) for name, each in found.items()}
+    events = [
+        {"type": name, "confidence": max(found[name])[0], "reports": len(found[name])}
+        for name in sorted(salience, key=salience.__getitem__, reverse=True)
+        if salience[name] >= _LEAST_SALIENCE and len(found[name]) >= _EVENT_SHARE * len(tagged)
+    ]
+    return events if tagged else None
 
 
 def _for_reading(sentence: str, language: str) -> str:

@@ -35,7 +35,8 @@ SIZE = EVENTS + 1
 OPENING = 1 << 8  # the report opens with it
 LEANING = 1 << 9  # it needs the sentence before it
 FOLLOWING = 1 << 10  # that sentence is the line before
-POOR = 1 << 11  # a question, a fragment or a quotation cut short
+POOR = 1 << 11  # a question, a fragment, a heading, or lines that ran together
+DEPTH_SHIFT = 16  # above that, its index in the report
 
 TOLLS = len(MEASURES)
 #: How many slots count the stories that have a term. A term's slot is the top of its hash.
@@ -166,9 +167,13 @@ def _mark(row: Packed, flags: Ints, classes: Ints, bounds: Ints, indexes: Double
         opens = line == 1 and indexes[line] <= _LAST_OPENING_UNIT
         leans = indexes[line] > 0 and leans_back(flags, classes, roles, first, stop) > 0
         follows = line > 1 and indexes[line] == indexes[line - 1] + 1
-        poor = flags[stop] & ch.QUESTION or (line > 0 and stop - first < _FEWEST_WORDS)
+        poor = flags[stop] & ch.QUESTION > 0
+        if line:
+            poor |= stop - first < _FEWEST_WORDS or not flags[stop] & ch.TERMINAL
+            for token in range(first + 1, stop):
+                poor |= flags[token] & ch.NEWLINE > 0
         marks = OPENING * opens | LEANING * leans | FOLLOWING * follows | (POOR if poor else 0)
-        row[MARKS + line] = marks | min(stop - first, 255)
+        row[MARKS + line] = int(min(max(indexes[line], 0), 255)) << DEPTH_SHIFT | marks | min(stop - first, 255)
 
 
 @kernel

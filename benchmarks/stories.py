@@ -20,6 +20,8 @@ from itertools import count, islice
 from pathlib import Path
 
 from confluent_kafka import Producer
+from evsum_worker.broker.state_log import VERSION_HEADER
+from evsum_worker.records import WHOLE_INPUT
 from pydantic import BaseModel
 
 from benchmarks.kafka_worker import PARTITIONS, Cost, medians, worker_cost
@@ -34,7 +36,7 @@ from tests.worker.pipeline import WORKER, WorkerProcess, article
 from tests.worker.test_stories import StoryPipeline
 
 OPEN_STORIES, FEW_STORIES = 50_000, 1000
-MEASURED = 8000
+MEASURED = 6000
 #: Words of at least this IDF are replaced in each round.
 RARE = 4.0
 MARK = "QQQQ"
@@ -70,16 +72,24 @@ def rounds(marked: list[str]) -> Iterator[bytes]:
         yield from (each.replace(MARK, letters).encode() for each in marked)
 
 
-def library_cost(feed: StoryFeed, values: Iterator[bytes]) -> float:
+def library_cost(feed: StoryFeed, values: Iterator[bytes]) -> tuple[float]:
     """CPU seconds from a summary's bytes to those of its story and its stored entry, one message at a time."""
-    batch = list(islice(values, MEASURED // 4))
+    batch = list(islice(values, MEASURED // 6))
     began = time.process_time()
     for value in batch:
-        feed.add(value, 0)
+        feed.add(value, time.time())
         feed.changed_entries()
-        for story in filter(None, feed.changed_stories().values()):
-            story.to_json()
-    return (time.process_time() - began) / len(batch)
+        feed.changed_stories()
+    return ((time.process_time() - began) / len(batch),)
+
+
+def store_entries(pipeline: StoryPipeline, entries: dict[str, bytes | None]) -> None:
+    """Put a feed's entries where the worker will restore them from, which is quicker than having it group them."""
+    producer = Producer({"bootstrap.servers": pipeline.kafka.address, "log_level": 0})
+    for item_id, value in entries.items():
+        key = json.dumps([pipeline.group, *WHOLE_INPUT, f"report/{item_id}", 0], separators=(",", ":"))
+        producer.produce(pipeline.state, value, key, partition=0, headers=[VERSION_HEADER])
+    producer.flush(PATIENCE_SECONDS)
 
 
 def send(pipeline: StoryPipeline, values: Iterator[bytes], messages: int) -> None:
@@ -127,33 +137,36 @@ def main() -> None:
     )
     filling, load = (templates([s.to_json() for s in summarizer.summarize_many(each)]) for each in (articles, reports))
 
-    feeds, loads = {}, {}
+    systems = {}
     for stories in (FEW_STORIES, OPEN_STORIES):
-        feed, values, name = StoryFeed(), rounds(filling), f"{stories:,} stories"
-        feed.warm_up()
+        feed, values = StoryFeed(), rounds(filling)
         while len(feed) < stories:
-            feed.add(next(values), 0)
-        feed.restore(feed.changed_entries())  # type: ignore[arg-type]
-        feeds[name], loads[name], needed = feed, rounds(load), feed.reports
-    systems = {name: lambda name=name: (library_cost(feeds[name], loads[name]),) for name in feeds}
+            feed.add(next(values), time.time())
+        entries = feed.changed_entries()
+        feed.restore({item_id: value for item_id, value in entries.items() if value})
+        feed.warm_up()
+        systems[f"{stories:,} stories"] = partial(library_cost, feed, rounds(load))
     costs = medians(systems, arguments.repeats)
     show(
         "The library, by the stories open at the start", {name: {"CPU us": 1e6 * cpu} for name, (cpu,) in costs.items()}
     )
     if arguments.no_kafka:
         return
-    del feeds, feed
+    del systems, feed
 
     with (
         tempfile.TemporaryDirectory() as name,
         Kafka(folder := Path(name), jvm=()) as kafka,
         closing(StoryPipeline(kafka, folder).create_topics(PARTITIONS)) as pipeline,
     ):
-        # One partition order differs from another, so a few more are sent than the library needed.
-        send(pipeline, rounds(filling), needed := round(needed * 1.02))
+        store_entries(pipeline, entries)
         worker = pipeline.start(session_timeout_seconds=10)
-        reading(worker, needed)
-        print(f"\n{worker.metric('evsum_stories_open'):,.0f} stories open, in {worker.peak_megabytes():.0f} MB")
+        worker.wait_for_log("state_restored")
+        worker.wait_until(lambda: worker.metric("evsum_stories_open"), "the gauges were set")
+        print(
+            f"\n{worker.metric('evsum_stories_open'):,.0f} stories of {len(entries):,} reports: {worker.peak_megabytes():.0f} MB",
+            flush=True,
+        )
         systems = {
             "summarizing worker": partial(worker_cost, kafka, folder, articles, WORKER, "at-least-once"),
             "story feed": partial(feed_cost, pipeline, worker, rounds(load)),
@@ -176,7 +189,7 @@ def main() -> None:
         worker = pipeline.start(session_timeout_seconds=10)
         restored = worker.wait_for_log("state_restored")
         # Corrections of stored reports, which must land in the stories that those were in.
-        sample = [json.loads(each) for each in islice(rounds(filling), 0, 20 * len(filling), 20)]
+        sample = [json.loads(each) for each in islice(rounds(load), 0, MEASURED, 10)]
         send(pipeline, (json.dumps(each | {"id": "2", "revision": 2}).encode() for each in sample), len(sample))
         reading(worker, len(sample))
         table = pipeline.table()

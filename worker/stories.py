@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -131,18 +132,17 @@ class StoryHandler:
         self._seconds["compose"] += time.perf_counter() - began
         return outputs
 
-    def _record(self, story_id: str, story: StoryMessage | None) -> Outgoing:
+    def _record(self, story_id: str, value: bytes | None) -> Outgoing:
         """A story that is too large for its topic lists only the sources that it cites, or else is taken down."""
-        key = story_id.encode()
-        if story is not None:
-            if (record := Outgoing(self._topic, key, story.to_json(), _HEADERS)).size() <= self._limit:
-                return record
-            cited = {each.item_id for each in story.sentences} | {each.item_id for each in story.figures}
-            brief = story.model_copy(update={"sources": [each for each in story.sources if each.item_id in cited]})
-            log.warning("story_too_large", story_id=story_id, bytes=record.size(), limit=self._limit)
-            if (record := Outgoing(self._topic, key, brief.to_json(), _HEADERS)).size() <= self._limit:
-                return record
-        return Outgoing(self._topic, key, None, [])
+        record = Outgoing(self._topic, story_id.encode(), value, _HEADERS if value else [])
+        if value is None or record.size() <= self._limit:
+            return record
+        log.warning("story_too_large", story_id=story_id, bytes=record.size(), limit=self._limit)
+        story = StoryMessage.model_validate_json(value)
+        cited = {each.item_id for each in story.sentences} | {each.item_id for each in story.figures}
+        brief = story.model_copy(update={"sources": [each for each in story.sources if each.item_id in cited]})
+        record = replace(record, value=brief.to_json())
+        return record if record.size() <= self._limit else self._record(story_id, None)
 
 
 def _name(key: bytes) -> str:

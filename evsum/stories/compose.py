@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
+from pydantic_core import to_json
 
 from ..compose import join_sentences
 from ..lexicon import lexicon
 from .choice import choose
 from .figures import MEASURES
-from .message import StoryMessage
 from .report import Body, Report
 from .story import Story
 
@@ -20,8 +20,8 @@ _LEAST_SALIENCE = 0.2
 _SENTENCE_ENDS = tuple(".!?…。！？।؟۔։።\"'”’»」)")
 
 
-def compose(story: Story) -> StoryMessage:
-    """Return the message for `story`."""
+def compose(story: Story) -> bytes:
+    """Return the JSON of the `StoryMessage` for `story`."""
     current, rows, originals = story.current, story.rows(), story.originals()
     best_title, lines, tolls = choose(rows)
     # The lead's report is read out first, and then the others from oldest to newest, each in its own order.
@@ -34,8 +34,9 @@ def compose(story: Story) -> StoryMessage:
     ends = [pick(dated, key=lambda report: report.published or 0) for pick in (min, max) if dated]
     bodies = {report: report.body() for report in {*listed, *current, *ends}}
     sentences = [(current[report], *bodies[current[report]].sentences[line - 1]) for report, line in chosen]
-    return StoryMessage.model_validate(
+    return to_json(
         {
+            "schema_version": 1,
             "story_id": story.id,
             "title": bodies[current[best_title]].title if best_title >= 0 else None,
             "language": story.language,
@@ -45,7 +46,7 @@ def compose(story: Story) -> StoryMessage:
             "sentences": [{"text": text, "item_id": each.item_id, "index": index} for each, index, text in sentences],
             "events": _events([bodies[report] for report in current]),
             "figures": [
-                {"measure": name, "value": rows.view(np.float32).item(row, at + 2), "item_id": current[row].item_id}
+                {"measure": name, "value": int(rows.view(np.float32)[row, at + 2]), "item_id": current[row].item_id}
                 for name, row, at in counts
             ],
             "reports": len(story.reports),

@@ -94,7 +94,7 @@ class StoryFeed:
 
     def __iter__(self) -> Iterator[StoryMessage]:
         """Yield every open story, from the one that has been quiet longest."""
-        return map(compose, self._stories.values())
+        return (StoryMessage.model_validate_json(compose(story)) for story in self._stories.values())
 
     @property
     def reports(self) -> int:
@@ -171,8 +171,12 @@ class StoryFeed:
             self._drop_oldest("expired")
             done += 1
 
-    def changed_stories(self) -> dict[str, StoryMessage | None]:
-        """Return the stories that have changed since the last call by their ids, with None for one that has closed."""
+    def story(self, story_id: str) -> StoryMessage | None:
+        """Return the open story with this id, if there is one."""
+        return StoryMessage.model_validate_json(compose(found)) if (found := self._stories.get(story_id)) else None
+
+    def changed_stories(self) -> dict[str, bytes | None]:
+        """Return by id the JSON of each story that has changed since the last call, or None for one that has closed."""
         changed, self._changed_stories = self._changed_stories, {}
         return {each: compose(self._stories[each]) if each in self._stories else None for each in changed}
 

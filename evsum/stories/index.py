@@ -12,6 +12,7 @@ PROFILE_TERMS = 96
 _LISTED_TERMS, _SOUGHT_TERMS, _LIST_FRONT = 24, 20, 32
 #: How many stories are compared in full.
 _COMPARED = 9
+_TABLE = 512
 
 # A story's row holds its profile, heaviest term first, and then these.
 _COHESION = PROFILE_TERMS  # the length of the mean of its reports' vectors, in 65,536ths
@@ -90,25 +91,42 @@ def _profile(row: Packed, reports: Packed) -> None:
 
 
 @kernel
-def cosine(terms: Packed, others: Packed) -> float:
-    """Return the cosine of two vectors of unit length."""
-    total = np.uint32(0)
+def _table(terms: Packed) -> Packed:
+    """Spread terms over a table with open addressing."""
+    table = np.zeros(_TABLE, np.uint32)
     for term in terms:
-        weight = np.uint32(0)
-        for other in others:
-            weight = np.uint32(weight + (np.uint32(other & 255) if np.uint32(term ^ other) < 256 else np.uint32(0)))
-        total = np.uint32(total + weight * (term & 255))
-    return float(total / 255**2)
+        slot = (term >> 8) % _TABLE
+        while table[slot]:
+            slot = (slot + 1) % _TABLE
+        table[slot] = term
+    return table
+
+
+@kernel
+def _cosine(table: Packed, terms: Packed) -> float:
+    """The cosine of two vectors of unit length, one of them in a `_table`."""
+    total = 0
+    for term in terms:
+        slot = (term >> 8) % _TABLE
+        while table[slot] and table[slot] >> 8 != term >> 8:
+            slot = (slot + 1) % _TABLE
+        total += (table[slot] & 255) * (term & 255)
+    return total / 255**2
 
 
 @kernel
 def _nearest(rows: Packed, links: Ints, heads: Ints, report: Packed, also: int) -> tuple[Ints, Doubles]:
     met, products, count = np.empty(_SOUGHT_TERMS * _LIST_FRONT, np.int64), np.empty(_SOUGHT_TERMS * _LIST_FRONT), 0
-    for term in report[:_SOUGHT_TERMS]:
-        node, stop = heads[term >> SLOT_SHIFT] if term else 0, count + _LIST_FRONT
-        while node and count < stop:
-            met[count], products[count] = node // _LISTED_TERMS, (term & 255) * links[node, _WEIGHT]
-            node, count = links[node, _NEXT], count + 1
+    nodes, table = np.zeros(_SOUGHT_TERMS, np.int64), _table(report[:VECTOR_TERMS])
+    for rank in range(_SOUGHT_TERMS):
+        nodes[rank] = heads[report[rank] >> SLOT_SHIFT] if report[rank] else 0
+    # The lists are read side by side, so that the processor waits for memory once a round and not once a link.
+    for _ in range(_LIST_FRONT):
+        for rank in range(_SOUGHT_TERMS):
+            node = nodes[rank]
+            if node:
+                met[count], products[count] = node // _LISTED_TERMS, (report[rank] & 255) * links[node, _WEIGHT]
+                nodes[rank], count = links[node, _NEXT], count + 1
     story, first = intern(met[:count])
     sums = np.zeros(len(first))
     for at in range(count):
@@ -117,12 +135,15 @@ def _nearest(rows: Packed, links: Ints, heads: Ints, report: Packed, also: int) 
     while count < _COMPARED:
         place = also
         if count or not also:
-            if not sums.any():
+            best, most = 0, 0.0
+            for at in range(len(sums)):
+                if sums[at] > most:
+                    best, most = at, sums[at]
+            if not most:
                 break
-            best = sums.argmax()
             place, sums[best] = met[first[best]], 0
         row, at = rows[place], count
-        alike = cosine(report[:VECTOR_TERMS], row[:PROFILE_TERMS])
+        alike = _cosine(table, row[:PROFILE_TERMS])
         while at and likeness[at - 1, 0] < alike:
             places[at] = places[at - 1]
             for column in range(3):

@@ -76,11 +76,13 @@ class Desk:
         return outcomes
 
     def sync(self):
-        for table, changes in ((self.table, self.feed.changed_stories()), (self.entries, self.feed.changed_entries())):
-            for name, value in changes.items():
-                table.pop(name, None)
-                if value is not None:
-                    table[name] = value
+        for story_id, value in self.feed.changed_stories().items():
+            if value is None:
+                del self.table[story_id]
+            else:
+                self.table[story_id] = self.feed.story(story_id)
+                assert self.table[story_id].to_json() == value
+        self.entries = {name: value for name, value in (self.entries | self.feed.changed_entries()).items() if value}
 
     def restart(self):
         self.feed.restore(dict(sorted(self.entries.items())))

@@ -39,7 +39,7 @@ def _states(weights: Mapping[str, Floats], ids: Ints) -> Floats:
         return values @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
 
     def normed(name: str, values: Floats) -> Floats:
-        values = values - values.mean(axis=1, keepdims=True)
+        values -= values.mean(axis=1, keepdims=True)
         values /= np.sqrt((values * values).mean(axis=1, keepdims=True) + 1e-12)
         values *= weights[f"{name}.LayerNorm.weight"]
         values += weights[f"{name}.LayerNorm.bias"]

@@ -97,3 +97,13 @@ lock:
 		--extra demo --extra dev --output-file requirements/dev.txt
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \
 		--constraint requirements/dev.txt --output-file requirements/runtime.txt
+
+# Rebuilds what the event tagger's trainers take from MiniLM; see docs/events.md.
+.PHONY: vectors
+vectors: .venv/installed
+	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[vectors]'
+	$(BIN)/python -m evsum.train.vectors $(DATA)
+
+.PHONY: bench-events
+bench-events: .venv/installed
+	$(BIN)/python -m benchmarks.events $(DATA)

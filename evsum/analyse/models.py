@@ -30,8 +30,17 @@ NAMES = (
     "units",
     "stories",
 )
-#: Models that only one or two methods need. They count in the version, and are unpacked at their first use.
-ON_DEMAND = ("topic-signature", "edmundson", "muse", "kupiec", "topic-clusters", "content-model", "lexical-chains")
+#: Models that only a few methods or languages need. They count in the version, and are unpacked at their first use.
+ON_DEMAND = (
+    "topic-signature",
+    "edmundson",
+    "muse",
+    "kupiec",
+    "topic-clusters",
+    "content-model",
+    "lexical-chains",
+    "borrowed-triggers",
+)
 CONCEPT_FEATURES = 20
 
 Model = TypeVar("Model")
@@ -87,7 +96,7 @@ class Models:
         return cls(
             Vocabulary.read(files["vocabulary"]),
             Fingerprints.read(files["fingerprints"]),
-            Taggers(files),
+            Taggers(files["triggers"], files["borrowed-triggers"]),
             PhraseExtractor.read(files["keyphrases"]),
             {language: Ranker.read(files[name]) for language, name in rankers.items()},
             Network.read(files["concepts"], "concept", CONCEPT_FEATURES),

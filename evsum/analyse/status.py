@@ -51,6 +51,14 @@ def with_status(
             status[row] = ASSERTED if clause[at] & cu.PAST_FORM else POSSIBLE
         elif time & cu.PAST or (year and (year < now or now == _NO_YEAR)):
             status[row] = HISTORICAL
+        elif (
+            status[row] == ASSERTED
+            and row
+            and found[row - 1, 0] == found[row, 0]
+            and found[row - 1, 2] == found[row, 2]
+        ):
+            # "to be executed by lethal injection" is one event.
+            status[row] = status[row - 1] if _adjoin(clause, found[row - 1, 1] - low, at) else ASSERTED
     return _one_of_a_type(found, confidence, status)
 
 
@@ -94,6 +102,15 @@ def _dateline_year(lead: Marks) -> int:
         elif lead[token] & cu.RECENT and not month and not latest:
             break
     return latest
+
+
+@lean_kernel
+def _adjoin(clause: Marks, earlier: int, later: int) -> bool:
+    """Whether two triggers stand close together in one clause."""
+    between = 0
+    for at in range(earlier + 1, min(later, earlier + _CUE_REACH) + 1):
+        between |= clause[at]
+    return later - earlier <= _NEAR + 2 and not between & (cu.BARRIER | cu.COORDINATOR | cu.AFTER_PAUSE)
 
 
 @lean_kernel

@@ -4,7 +4,6 @@ Phrases find the candidates, a small network judges them, and rules give each me
 phrases and rules of its own, and borrows the English network: each of its words stands for the nearest English one.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -25,8 +24,8 @@ from .status_cues import Cues, Marks, cues_of
 from .trigger_network import Table, Weights, describe, judge, list_pairs, running_sums
 from .trigger_phrases import Phrases, find_candidates, number_words
 
-#: The languages that borrow the English network, and the name of each one's model.
-BORROWERS = {language: f"triggers-{language}" for language in ("es", "pt", "fr", "de")}
+#: The languages that borrow the English network.
+BORROWERS = ("es", "pt", "fr", "de")
 #: The least confidence of a mention.
 THRESHOLD = 0.5
 #: How many candidates are described at once, which bounds the memory.
@@ -59,11 +58,11 @@ class TriggerTagger:
 
     @classmethod
     def borrowing(cls, english: ModelFile, file: ModelFile, language: str) -> "TriggerTagger":
-        """Read what `evsum train triggers-es` or its like wrote, which names words and senses of `english`."""
-        lender, (vocabulary, phrases) = cls.read(english), _lexical_parts(file)
-        rows = np.append(lender.vocabulary.find(hash_words(file.words("glosses"))), -1) % len(lender.rows)
+        """Read what `evsum train borrowed-triggers` wrote, which names words and senses of `english`."""
+        lender, (vocabulary, phrases) = cls.read(english), _lexical_parts(file, f"{language}_")
+        rows = np.append(lender.vocabulary.find(hash_words(file.words(f"{language}_glosses"))), -1) % len(lender.rows)
         number = {name: sense for sense, name in enumerate(english.words("sense_names"))}
-        senses = np.array([number[name] for name in file.words("sense_names")], np.int32)
+        senses = np.array([number[name] for name in file.words(f"{language}_sense_names")], np.int32)
         phrases = phrases._replace(senses=senses[phrases.senses])
         return replace(
             lender, vocabulary=vocabulary, rows=rows.astype(np.int32), phrases=phrases, cues=cues_of(language)
@@ -86,21 +85,21 @@ class TriggerTagger:
 class Taggers:
     """The tagger of each language. Those other than the English one are built when their first text comes."""
 
-    def __init__(self, files: Mapping[str, ModelFile]) -> None:
-        self._files = {language: files[name] for language, name in BORROWERS.items() if name in files}
-        self._built = {ENGLISH: TriggerTagger.read(files["triggers"])}
+    def __init__(self, english: ModelFile, borrowed: ModelFile) -> None:
+        self._borrowed = borrowed
+        self._built = {ENGLISH: TriggerTagger.read(english)}
 
     def of(self, language: str) -> TriggerTagger | None:
         """Return the tagger of `language`, if it has one."""
-        if language not in self._built and language in self._files:
+        if language not in self._built and language in BORROWERS:
             # Always the shipped network, since a user's own may lack the senses that the language names.
-            self._built[language] = TriggerTagger.borrowing(store.load("triggers"), self._files[language], language)
+            self._built[language] = TriggerTagger.borrowing(store.load("triggers"), self._borrowed, language)
         return self._built.get(language)
 
 
-def _lexical_parts(file: ModelFile) -> tuple[HashIndex, Phrases]:
-    phrases = Phrases(*(file[f"phrase_{field}"] for field in Phrases._fields))
-    return HashIndex.of(hash_words(file.words("words"))), phrases
+def _lexical_parts(file: ModelFile, prefix: str = "") -> tuple[HashIndex, Phrases]:
+    phrases = Phrases(*(file[f"{prefix}phrase_{field}"] for field in Phrases._fields))
+    return HashIndex.of(hash_words(file.words(f"{prefix}words"))), phrases
 
 
 # One call with plain arrays, since numba takes microseconds over each call and each tuple.

@@ -44,7 +44,8 @@ def evaluate(
 ) -> None:
     """Measure evsum on a labelled corpus.
 
-    The rows' fields decide what is measured: `references` (summaries), `keyphrases`, `story` (grouping) or `spans` (sentence boundaries).
+    The rows' fields decide what is measured: `references` (summaries), `keyphrases`, `events`, `story` (grouping) or
+    `spans` (sentence boundaries).
     """
     # These take over a second to import, which no other command should wait for.
     from rich.progress import track

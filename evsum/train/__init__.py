@@ -13,6 +13,7 @@ TRAINERS = {
     "vocabulary": "vocabulary",
     "fingerprints": "fingerprints",
     "triggers": "triggers",
+    "borrowed-triggers": "borrowed_triggers",
     "keyphrases": "key_phrases",
     "neutral-ranker": "neutral_ranker",
     "ranker": "ranker",

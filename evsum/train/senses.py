@@ -4,7 +4,7 @@ import itertools
 import re
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -65,21 +65,41 @@ def words_of(text: str) -> list[str]:
     return [NUMBER if word[0].isdigit() else word for word in tokens.spell(tokens.word)]
 
 
-def listed_entries() -> Entries:
-    """Read the shipped trigger lists."""
-    lists = tomllib.loads((DATA / "triggers.toml").read_text("utf-8"))
-    sets, entries = lists.pop("sets"), defaultdict[Pattern, dict[str, int]](dict)
+def read_lists(file: str) -> dict[str, dict[str, str]]:
+    """Return the tables of one of the shipped trigger lists."""
+    return tomllib.loads((DATA / f"{file}.toml").read_text("utf-8"))
+
+
+def listed_patterns(file: str) -> Iterator[tuple[str, str, Pattern]]:
+    """Yield the type, the group and each phrase of every entry in one of the shipped trigger lists."""
+    lists = read_lists(file)
+    sets = lists.pop("sets")
     for name, groups in lists.items():
-        for group, source in ("maybe", MAYBE), ("sure", SURE), ("idioms", IDIOM):
-            for entry in filter(None, groups.get(group, "").split(",")):
-                for pattern in _expand(entry.split(), sets):
-                    entries[pattern]["" if source == IDIOM else name] = source
+        for group, entries in groups.items():
+            yield from ((name, group, pattern) for entry in entries.split(",") for pattern in expand(entry, sets))
+
+
+def listed_entries() -> Entries:
+    """Read the English trigger lists."""
+    entries = defaultdict[Pattern, dict[str, int]](dict)
+    for name, group, pattern in listed_patterns("triggers"):
+        if group == "idioms":
+            entries[pattern][""] = IDIOM
+        else:
+            entries[pattern][name] = min(entries[pattern].get(name, MAYBE), MAYBE if group == "maybe" else SURE)
     return dict(entries)
 
 
-def _expand(slots: list[str], sets: Mapping[str, str]) -> Iterable[Pattern]:
+def is_phrase(pattern: Pattern) -> bool:
+    """Whether `pattern` holds more than its trigger."""
+    return pattern.count(_ANY) < LATER
+
+
+def expand(entry: str, sets: Mapping[str, str]) -> list[Pattern]:
+    """Return the phrases of an entry, in the notation that `triggers.toml` explains."""
+    slots = entry.split()
     if _GAP in slots:
-        patterns = _expand(slots[:-2], sets)
+        patterns = expand(" ".join(slots[:-2]), sets)
         return [(*pattern[:LATER], last) for pattern in patterns for last in _choices(slots[-1], sets)]
     trigger = next((place for place, slot in enumerate(slots) if "[" in slot), 0)
     return [_pattern(words, trigger) for words in itertools.product(*(_choices(slot, sets) for slot in slots))]
@@ -144,24 +164,26 @@ def _content_words(text: str) -> list[str]:
     return [word for word, is_stop in zip(words_of(text), stop, strict=True) if not is_stop and word != NUMBER]
 
 
-def vocabulary_of(entries: Entries) -> list[str]:
+def vocabulary_of(entries: Iterable[Pattern]) -> list[str]:
     """Return every word that a phrase holds."""
     return sorted({word for pattern in entries for word in pattern} - {_ANY})
 
 
 def compile_entries(entries: Entries, words: Sequence[str]) -> Inventory:
-    """Number the phrases and senses of `entries` over the vocabulary `words`."""
-    number = {word: index for index, word in enumerate(words)} | {_ANY: ANY_WORD}
+    """Give the phrases of `entries` their senses, and number both over the vocabulary `words`."""
     stem = Stemmer.Stemmer("english").stemWord
-    patterns = sorted(entries, key=lambda p: (number[p[REACH]], p.count(_ANY), min(entries[p].values()), p))
-    by_phrase = [
-        [
-            Sense(name, stem(pattern[REACH]), source, pattern.count(_ANY) < LATER)
-            for name, source in sorted(entries[pattern].items())
-            if name
-        ]
-        for pattern in patterns
-    ]
+    ranked = {}
+    for pattern, types in entries.items():
+        own = [Sense(name, stem(pattern[REACH]), source, is_phrase(pattern)) for name, source in types.items() if name]
+        ranked[pattern] = min(types.values()), sorted(own)
+    return number_phrases(ranked, words)
+
+
+def number_phrases(ranked: Mapping[Pattern, tuple[int, list[Sense]]], words: Sequence[str]) -> Inventory:
+    """Number phrases, each given with its earliest source and its senses, over the vocabulary `words`."""
+    number = {word: index for index, word in enumerate(words)} | {_ANY: ANY_WORD}
+    patterns = sorted(ranked, key=lambda p: (number[p[REACH]], p.count(_ANY), ranked[p][0], p))
+    by_phrase = [ranked[pattern][1] for pattern in patterns]
     senses = {sense: index for index, sense in enumerate(sorted({sense for row in by_phrase for sense in row}))}
     table = np.array([[number[word] for word in pattern] for pattern in patterns], np.int32)
     phrases = Phrases(

@@ -12,6 +12,8 @@ from ..analyse.trigger_phrases import NUMBER
 from ..corpora import read_event_sentences
 from ..errors import InputError
 from ..jit import Floats
+from ..language import ENGLISH, UNDETERMINED, language_of
+from ..segment.tokens import tokenize
 from . import Job, senses
 from . import trigger_labels as lb
 from .trigger_network import Examples, fit
@@ -21,6 +23,8 @@ _HALF_WEIGHT_FREQUENCY = 1e-3
 #: Means of several vectors are short, so their vectors are stretched to learn as fast as the others.
 _TOPIC_STRETCH = 4
 _STEP = 1 / 8
+#: How many sentences tell the language of the data.
+_SAMPLE = 50
 
 
 def train(job: Job) -> dict[str, ArrayLike]:
@@ -32,6 +36,9 @@ def train(job: Job) -> dict[str, ArrayLike]:
     labelled = {event.type for sentence in sentences for event in sentence.events}
     if not labelled:
         raise InputError("no_data", f"no sentence in {job.data} has an event")
+    language = language_of(tokenize(" ".join(sentence.text for sentence in sentences[:_SAMPLE])), None)
+    if language not in (ENGLISH, UNDETERMINED):
+        raise InputError("no_data", f"the sentences in {job.data} are in {language}; the tagger learns only English")
     entries = senses.listed_entries()
     extends = any(name in labelled for types in entries.values() for name in types)
     entries = entries if extends else {}

@@ -14,8 +14,10 @@ from wordfreq import top_n_list
 from .. import store
 from ..analyse.trigger_phrases import NUMBER
 from ..analyse.triggers import BORROWERS
+from ..analyse.vocabulary import CAPITALISED, Vocabulary
 from ..corpora import Article, read_event_sentences, read_rows
-from ..segment.tokens import tokenize
+from ..jit import Floats
+from ..segment.tokens import hash_words, tokenize
 from .encoder import encode, tokenizer_of
 from .senses import DATA
 
@@ -24,9 +26,10 @@ _MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _DIMENSIONS = 128
 _MIN_COUNT = 4
 #: How many of a language's commonest words get a gloss, and how many English words may be one.
-_GLOSSED, _GLOSSES = 12_000, 9_000
-#: What a gloss loses in cosine for being e times rarer or commoner than the word, by rank.
-_RANK_PENALTY = 0.015
+_GLOSSED, _GLOSSES = 12_000, 10_000
+_NAME_SHARE = 0.7
+_RIVALS = 10
+_LEAST_COSINE = 0.6
 
 
 def distil(data: Path) -> Path:
@@ -52,20 +55,37 @@ def distil(data: Path) -> Path:
 
 
 def gloss() -> Path:
-    """Write the commonest words of each language that borrows the English network, with the nearest English words."""
+    """Write the commonest words of each language that borrows the English network, with the nearest English word.
+
+    A word that is near to none has an empty gloss.
+    """
     english = store.load("vectors", DATA).words("words")[:_GLOSSES]
-    common = {language: [word for word in top_n_list(language, _GLOSSED) if word.isalpha()] for language in BORROWERS}
-    words = list(dict.fromkeys(word for own in (english, *common.values()) for word in own))
-    vectors = dict(zip(words, encode(_MULTILINGUAL, words), strict=True))
-    targets = np.array([vectors[word] for word in english])
+    # Names lie near every word that the encoder does not know.
+    vocabulary = Vocabulary.read(store.load("vocabulary"))
+    named = vocabulary.traits[vocabulary.index.find(hash_words(english)), CAPITALISED] > _NAME_SHARE
+    english = [word for word, is_name in zip(english, named, strict=True) if not is_name]
+    targets = _spread(encode(_MULTILINGUAL, english))
     arrays: dict[str, ArrayLike] = {}
-    ranks = np.log(np.arange(_GLOSSED, dtype=np.float32) + 10)
-    for language, own in common.items():
-        scores = np.array([vectors[word] for word in own]) @ targets.T
-        scores -= _RANK_PENALTY * np.abs(ranks[: len(own), None] - ranks[: len(english)])
-        glosses = (english[at] for at in scores.argmax(axis=1))
-        arrays |= {f"{language}_words": store.pack_words(own), f"{language}_glosses": store.pack_words(glosses)}
+    for language in BORROWERS:
+        words = [word for word in top_n_list(language, _GLOSSED) if word.isalpha()]
+        # The encoder knows German nouns only with their capital.
+        cosines = _spread(encode(_MULTILINGUAL, [w.capitalize() if language == "de" else w for w in words])) @ targets.T
+        # Cross-domain similarity local scaling (Conneau et al. 2018), so that no word is the gloss of hundreds.
+        crowding = np.partition(cosines, -_RIVALS, axis=0)[-_RIVALS:].mean(axis=0)
+        nearest = (2 * cosines - crowding).argmax(axis=1)
+        close = cosines[np.arange(len(words)), nearest] >= _LEAST_COSINE
+        arrays[f"{language}_words"] = store.pack_words(words)
+        arrays[f"{language}_glosses"] = store.pack_words(np.where(close, np.take(english, nearest), "").tolist())
     return store.save(DATA, "glossary", arrays)
+
+
+def _spread(vectors: Floats) -> Floats:
+    """Remove the mean and the main direction, which says only how well the encoder knows a word."""
+    vectors -= vectors.mean(axis=0)
+    main = np.linalg.eigh(vectors.T @ vectors)[1][:, -1]
+    vectors -= np.outer(vectors @ main, main)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors
 
 
 if __name__ == "__main__":

@@ -32,8 +32,9 @@ def test_cosines_equal_those_of_scikit_learn(sentences):
 
 
 @given(documents)
-def test_lexrank_equals_the_power_method_on_the_thresholded_graph(sentences):
-    links = (cosine_similarity(dense_tf_idf(sentences)) > 0.1).tolist()
+def test_lexrank_equals_the_power_method_on_the_graph_of_cosines(sentences):
+    counts = np.array([[sentence.count(word) for word in NOUNS] for sentence in sentences])
+    links = cosine_similarity(counts * np.log((len(counts) + 1) / (counts > 0).sum(axis=0).clip(1))).tolist()
     assert values_of("lexrank", sentences) == approx(iterated_pagerank(links), abs=1e-6)
 
 

@@ -161,6 +161,6 @@ FEATURES: dict[str, Feature] = {
     "location": lambda f: Edmundson.of(f.analysis).features(f)[LOCATION],
     "tfidf": lambda f: tfidf_values(f.analysis, f.counts),
     "topic-signature": lambda f: signature_values(f.analysis),
-    "lexrank": lambda f: lexrank_values(f.vectors, f.analysis.original),
+    "lexrank": lambda f: lexrank_values(f.counts, f.analysis.original),
     **MUSE_FEATURES,
 }

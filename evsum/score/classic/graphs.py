@@ -7,16 +7,15 @@ from ...jit import Bools, Doubles
 from ...options import Options
 from ..scores import Scores
 from .ranking import by_value
-from .vectors import Vectors, content_words, ratio, tf_idf, windows
+from .vectors import Vectors, content_words, inverse_unit_frequency, ratio, windows
 
-# Both are the papers' values.
+#: The value of both papers.
 DAMPING = 0.85
-LINK_COSINE = 0.1
 
 
 def lexrank(analysis: Analysis, options: Options) -> Scores:
-    """Score by PageRank, linking the units whose tf-idf vectors have a cosine over `LINK_COSINE`."""
-    return by_value(analysis, lexrank_values(tf_idf(analysis), analysis.original))
+    """Score by PageRank, with links as strong as the cosines of tf-idf vectors: the paper's continuous LexRank."""
+    return by_value(analysis, lexrank_values(content_words(analysis).counts(), analysis.original))
 
 
 def textrank(analysis: Analysis, options: Options) -> Scores:
@@ -24,11 +23,11 @@ def textrank(analysis: Analysis, options: Options) -> Scores:
     return by_value(analysis, textrank_values(content_words(analysis).counts(), analysis.original))
 
 
-def lexrank_values(vectors: Vectors, wanted: Bools) -> Doubles:
-    """Return the LexRank of the `wanted` units."""
-    values, vectors = np.zeros(len(wanted)), vectors.normalised()
+def lexrank_values(counts: Vectors, wanted: Bools) -> Doubles:
+    """Return the LexRank of the `wanted` units. IDF is among the text's own units, which did best on dev data."""
+    values, vectors = np.zeros(len(wanted)), counts.weighted(inverse_unit_frequency(counts)).normalised()
     for units in windows(wanted):
-        values[units] = pagerank((vectors.products(units) > LINK_COSINE).astype(np.float64))
+        values[units] = pagerank(vectors.products(units))
     return values
 
 

@@ -11,7 +11,7 @@ from .overlap import same, shared
 from .scores import Choice
 
 #: The length of the summary that F1 is expected against, in words for each unit asked for. Set on development data.
-REFERENCE_WORDS = 12.0
+REFERENCE_WORDS = 13.0
 #: What a term that two units share costs them, as a multiple of its worth. Fitted on training data.
 _SHARED_COST = 1.5
 #: How many of the next best units may take a chosen one's place.

@@ -18,9 +18,8 @@ _SETS = ("cstnews.pt", "easc.ar", "orangesum.fr", "temario.pt", "tes.tr", "wikin
 _MOST_ARTICLES = 3000
 #: Extracts share whole units with their article. Scaled down to what a close abstract shares, they count no more.
 _MOST_SHARED = 0.7
-#: Added to the share of the first units: in copy unlike any that it saw, a ranker should leave the lead only for a
-#: clear gain. Set on development data.
-_LEAD_PRIOR = np.array([0.08, 0.08, 0.04], np.float32)
+#: What `Case.leaning` adds. Set on development data.
+_LEAD_PRIOR = (0.08, 0.08, 0.04)
 
 
 def train(job: Job) -> Mapping[str, ArrayLike]:
@@ -41,5 +40,4 @@ def _evened(case: Case) -> Case:
     # A very short unit is all shared by chance.
     best = np.sort(case.unit_labels.sum(axis=0)[units.stop - units.first > 5])[-3:]
     labels = case.unit_labels * np.float32(_MOST_SHARED / max(best.sum() / 3, _MOST_SHARED))
-    labels[0, : len(_LEAD_PRIOR)] += _LEAD_PRIOR[: units.size]
-    return replace(case, unit_labels=labels)
+    return replace(case, unit_labels=labels).leaning(_LEAD_PRIOR)

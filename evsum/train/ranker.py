@@ -29,6 +29,7 @@ from .vocabulary import held_out
 # All set on development data.
 _TERM_HIDDEN, _UNIT_HIDDEN = 24, 48
 _WORDING_DECAY, _UNIT_DECAY = 50.0, 0.1
+_LEAD_PRIOR = (0.06, 0.04, 0.04)
 #: A unit counts by its length, up to this many words.
 _FULL_WEIGHT_WORDS = 30
 _FOLDS = 4
@@ -64,6 +65,12 @@ class Case:
             analysis, centrality, ft.token_marks(analysis), *_labels(example), len(example.reference.tokens.start)
         )
 
+    def leaning(self, prior: Sequence[float]) -> "Case":
+        """Add to the first units' shares: in copy unlike any it saw, a ranker should leave the lead only for a gain."""
+        labels = self.unit_labels.copy()
+        labels[0, : len(prior)] += np.array(prior, np.float32)[: labels.shape[1]]
+        return replace(self, unit_labels=labels)
+
 
 def train(job: Job) -> Mapping[str, ArrayLike]:
     """Fit a ranker to the job's articles, for their language.
@@ -85,7 +92,7 @@ def cases_of(job: Job) -> list[Case]:
     language = job.language or _main_language(examples)
     examples, models = in_language(examples, language, job), Models.load(job.models)
     if language == ENGLISH:
-        return [Case.of(each, replace(models, vocabulary=vocabulary)) for each, vocabulary in held_out(examples)]
+        return [Case.of(each, replace(models, vocabulary=vocabulary)).leaning(_LEAD_PRIOR) for each, vocabulary in held_out(examples)]
     return [Case.of(example, models) for example in examples]
 
 

@@ -41,6 +41,14 @@ services:
     depends_on: [kafka]
     stop_grace_period: 75s
 
+  # One replica works. With `--scale stories=2`, the other stands by.
+  stories:
+    <<: *evsum
+    command: [stories]
+    depends_on: [kafka]
+    mem_limit: 1g
+    stop_grace_period: 75s
+
   traffic:
     <<: *evsum
     depends_on: [worker]

@@ -2,7 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: evsum
-resources: [namespace.yaml, base]
+resources: [namespace.yaml, base, stories]
 components:
   - autoscaling
   - ../monitoring

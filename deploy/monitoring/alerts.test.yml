@@ -230,3 +230,35 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: a}
             exp_annotations: {summary: Worker a holds 9000 embargoed items. Past its limit they become dead letters.}
+
+  - name: the story feed loses one replica, then vanishes from discovery
+    interval: 1m
+    input_series:
+      - {series: 'up{job="evsum-stories", instance="a"}', values: 1 0x9 stale}
+      - {series: 'up{job="evsum-stories", instance="b"}', values: 1x10 stale}
+    alert_rule_test:
+      - alertname: EvsumWorkerDown
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: evsum-stories, instance: a}
+            exp_annotations: {summary: Worker a does not answer scrapes.}
+      - {alertname: EvsumStoriesDown, eval_time: 12m}
+      - alertname: EvsumStoriesDown
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: evsum-stories}
+            exp_annotations: {summary: No replica of the story feed is running. Summaries are waiting in Kafka.}
+
+  - name: stories are evicted all the time; but not in one burst, and expiry is routine
+    interval: 1m
+    input_series:
+      - {series: 'evsum_stories_closed_total{job="full", cause="evicted"}', values: 0+3x70}
+      - {series: 'evsum_stories_closed_total{job="burst", cause="evicted"}', values: 0 90x69}
+      - {series: 'evsum_stories_closed_total{job="burst", cause="expired"}', values: 0+3x70}
+    alert_rule_test:
+      - {alertname: EvsumStoriesEvicted, eval_time: 55m}
+      - alertname: EvsumStoriesEvicted
+        eval_time: 65m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: full}
+            exp_annotations: {summary: "The story feed is full, and closes stories before they expire."}

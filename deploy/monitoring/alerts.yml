@@ -1,4 +1,4 @@
-# Workers are scraped as the job "evsum". After a change, run `make monitoring`.
+# Summarizers are scraped as the job "evsum", and the story feed as "evsum-stories". After a change, run `make monitoring`.
 # Each alert needs a test in alerts.test.yml and a row in docs/operations.md.
 groups:
   - name: evsum
@@ -14,8 +14,18 @@ groups:
         annotations:
           summary: No evsum worker is running. Input is waiting in Kafka.
 
+      # The story feed is optional, so it is missed only if it has been scraped within a day.
+      - alert: EvsumStoriesDown
+        expr: |
+          count by (namespace, job) (count_over_time(up{job="evsum-stories"}[1d]))
+          unless sum by (namespace, job) (up{job="evsum-stories"}) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: No replica of the story feed is running. Summaries are waiting in Kafka.
+
       - alert: EvsumWorkerDown
-        expr: up{job="evsum"} == 0
+        expr: up{job=~"evsum|evsum-stories"} == 0
         for: 5m
         labels: {severity: warning}
         annotations:
@@ -23,7 +33,7 @@ groups:
 
       # A restart resets the time of the last progress, so EvsumStalled cannot see a worker that keeps exiting.
       - alert: EvsumRestarting
-        expr: changes(process_start_time_seconds{job="evsum"}[30m]) >= 3
+        expr: changes(process_start_time_seconds{job=~"evsum|evsum-stories"}[30m]) >= 3
         labels: {severity: critical}
         annotations:
           summary: Worker {{ $labels.instance }} restarted {{ $value }} times in 30 minutes.
@@ -125,3 +135,10 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Worker {{ $labels.instance }} holds {{ $value }} embargoed items. Past its limit they become dead letters.
+
+      - alert: EvsumStoriesEvicted
+        expr: sum by (namespace, job) (increase(evsum_stories_closed_total{cause="evicted"}[30m])) > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: The story feed is full, and closes stories before they expire.

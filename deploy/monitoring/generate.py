@@ -9,8 +9,12 @@ import yaml
 
 HERE = Path(__file__).parent
 _SOURCE = {"type": "prometheus", "uid": "${datasource}"}
+_BOTH_JOBS = 'job=~"evsum|evsum-stories"'
+_CHOSEN = 'namespace=~"$namespace", instance=~"$instance"'
 _SHORTHAND = {
-    "$workers": 'job="evsum", namespace=~"$namespace", instance=~"$instance"',
+    "$workers": f'job="evsum", {_CHOSEN}',
+    "$stories": f'job="evsum-stories", {_CHOSEN}',
+    "$both": f"{_BOTH_JOBS}, {_CHOSEN}",
     "$window": "$__rate_interval",
 }
 _GRID_COLUMNS = 24
@@ -90,8 +94,8 @@ def dashboard() -> str:
     rows = yaml.safe_load((HERE / "panels.yml").read_text("utf-8"))
     variables = [
         {"type": "datasource", "name": "datasource", "query": "prometheus"},
-        _choice("namespace", 'job="evsum"'),
-        _choice("instance", 'job="evsum", namespace=~"$namespace"'),
+        _choice("namespace", _BOTH_JOBS),
+        _choice("instance", f'{_BOTH_JOBS}, namespace=~"$namespace"'),
     ]
     board = {
         "uid": "evsum",

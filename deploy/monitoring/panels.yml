@@ -2,7 +2,8 @@
 #
 # A panel has a title, `about` (its tooltip), a Grafana unit, and queries by legend. It is a graph, which may be
 # `stacked`, unless it says `type: stat`. A stat turns red from `red_above`, or below `red_below`.
-# In a query, $workers stands for the chosen workers' labels, and $window for Grafana's rate interval.
+# In a query, $workers stands for the labels of the chosen summarizers, $stories for the story feed's, $both for
+# either, and $window for Grafana's rate interval.
 Overview:
   - title: Ready workers
     about: Workers that have their models loaded and are connected to Kafka.
@@ -125,20 +126,39 @@ State:
     unit: Bps
     queries: {written: "sum(rate(evsum_state_written_bytes_total{$workers}[$window]))"}
 
+Story feed:
+  - title: Summaries taken in, by outcome
+    about: Whether each opened a story, joined one, was a copy, or changed nothing.
+    unit: cps
+    stacked: true
+    queries: {"{{outcome}}": "sum by (outcome) (rate(evsum_message_outcomes_total{$stories}[$window])) > 0"}
+  - title: Open stories and their reports
+    about: At EVSUM_STORIES_MAX_REPORTS, the quietest stories close early.
+    queries:
+      stories: sum(evsum_stories_open{$stories})
+      reports: sum(evsum_stories_reports{$stories})
+  - title: Closed stories, over 5 minutes
+    about: An evicted story made room for others before it expired.
+    stacked: true
+    queries: {"{{cause}}": "sum by (cause) (increase(evsum_stories_closed_total{$stories}[5m]))"}
+  - title: Lag of the active replica
+    about: One replica owns every partition. The others stand by, and have no line.
+    queries: {"{{instance}}": "sum by (instance) (evsum_consumer_lag_messages{$stories})"}
+
 Workers:
   - title: CPU
     about: A worker can use about one core.
     unit: percentunit
-    queries: {"{{instance}}": "rate(process_cpu_seconds_total{$workers}[$window])"}
+    queries: {"{{job}} {{instance}}": "rate(process_cpu_seconds_total{$both}[$window])"}
   - title: Resident memory
     about: It should stay flat.
     unit: bytes
-    queries: {"{{instance}}": "process_resident_memory_bytes{$workers}"}
+    queries: {"{{job}} {{instance}}": "process_resident_memory_bytes{$both}"}
   - title: Kafka errors
     about: After each, a worker reconnects and goes on from the committed offsets.
     unit: cps
     stacked: true
-    queries: {"{{operation}}": "sum by (operation) (rate(evsum_kafka_errors_total{$workers}[$window]))"}
+    queries: {"{{operation}}": "sum by (operation) (rate(evsum_kafka_errors_total{$both}[$window]))"}
   - title: Workers by build
     about: Two lines at once mean that a rollout is under way, or stuck.
     stacked: true

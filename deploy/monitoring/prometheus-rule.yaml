@@ -16,15 +16,26 @@ spec:
         severity: critical
       annotations:
         summary: No evsum worker is running. Input is waiting in Kafka.
+    - alert: EvsumStoriesDown
+      expr: 'count by (namespace, job) (count_over_time(up{job="evsum-stories"}[1d]))
+
+        unless sum by (namespace, job) (up{job="evsum-stories"}) > 0
+
+        '
+      for: 2m
+      labels:
+        severity: critical
+      annotations:
+        summary: No replica of the story feed is running. Summaries are waiting in Kafka.
     - alert: EvsumWorkerDown
-      expr: up{job="evsum"} == 0
+      expr: up{job=~"evsum|evsum-stories"} == 0
       for: 5m
       labels:
         severity: warning
       annotations:
         summary: Worker {{ $labels.instance }} does not answer scrapes.
     - alert: EvsumRestarting
-      expr: changes(process_start_time_seconds{job="evsum"}[30m]) >= 3
+      expr: changes(process_start_time_seconds{job=~"evsum|evsum-stories"}[30m]) >= 3
       labels:
         severity: critical
       annotations:
@@ -120,3 +131,10 @@ spec:
         severity: warning
       annotations:
         summary: Worker {{ $labels.instance }} holds {{ $value }} embargoed items. Past its limit they become dead letters.
+    - alert: EvsumStoriesEvicted
+      expr: sum by (namespace, job) (increase(evsum_stories_closed_total{cause="evicted"}[30m])) > 0
+      for: 1h
+      labels:
+        severity: warning
+      annotations:
+        summary: The story feed is full, and closes stories before they expire.

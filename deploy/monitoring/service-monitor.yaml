@@ -3,9 +3,10 @@ kind: ServiceMonitor
 metadata:
   name: evsum
 spec:
-  # The alerts and the dashboard expect job="evsum", whatever an overlay calls the Service.
+  # The alerts and the dashboard expect the jobs evsum and evsum-stories, whatever an overlay calls the Services.
   jobLabel: app.kubernetes.io/name
   selector:
-    matchLabels: {app.kubernetes.io/name: evsum}
+    matchExpressions:
+      - {key: app.kubernetes.io/name, operator: In, values: [evsum, evsum-stories]}
   endpoints:
     - {port: http, path: /metrics, interval: 15s}

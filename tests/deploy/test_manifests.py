@@ -49,8 +49,11 @@ def test_compose_services_find_each_other(services):
     settings = settings_from(services["worker"]["environment"])
     assert f"://{settings.bootstrap_servers}" in services["kafka"]["environment"]["KAFKA_ADVERTISED_LISTENERS"]
     assert f"<version>{services['kafka']['image'].partition(':')[2]}</version>" in POM.read_text()
-    (found,) = yaml.safe_load((DEPLOY / "compose/prometheus.yml").read_bytes())["scrape_configs"][0]["dns_sd_configs"]
-    assert (found["names"], found["port"]) == (["worker"], settings.http_port)
+    jobs = yaml.safe_load((DEPLOY / "compose/prometheus.yml").read_bytes())["scrape_configs"]
+    for job, name in zip(jobs, ("worker", "stories"), strict=True):
+        (found,) = job["dns_sd_configs"]
+        assert (found["names"], found["port"]) == ([name], settings.http_port)
+        assert services[name]["environment"] == services["worker"]["environment"]
 
 
 @pytest.fixture(scope="module", params=["as shipped", "with every component"])
@@ -63,23 +66,33 @@ def objects(request, tmp_path_factory):
     return list(yaml.safe_load_all(output("kustomize", "build", folder)))
 
 
-def test_kubernetes_objects_agree_with_each_other_and_with_the_worker(objects):
-    specs = {item["kind"]: item.get("spec") for item in objects}
-    pod = specs["Deployment"]["template"]
+@pytest.mark.parametrize(("name", "arguments"), [("evsum", None), ("evsum-stories", ["stories"])])
+def test_kubernetes_objects_agree_with_each_other_and_with_the_worker(objects, name, arguments):
+    named = {(item["kind"], item["metadata"]["name"]): item for item in objects}
+    deployment, service, budget = (named[kind, name] for kind in ("Deployment", "Service", "PodDisruptionBudget"))
+    pod = deployment["spec"]["template"]
     (container,) = pod["spec"]["containers"]
-    name = container["envFrom"][0]["configMapRef"]["name"]
-    (variables,) = (item["data"] for item in objects if item["metadata"]["name"] == name)
+    variables = named["ConfigMap", container["envFrom"][0]["configMapRef"]["name"]]["data"]
     settings = settings_from(variables | {entry["name"]: "secret" for entry in container.get("env", ())})
 
+    assert container.get("args") == arguments
     assert container["ports"] == [{"name": "http", "containerPort": settings.http_port}]
     assert pod["spec"]["terminationGracePeriodSeconds"] > 2 * settings.delivery_timeout_seconds
-    (service,) = (item for item in objects if item["kind"] == "Service")
+    mounts = {mount["mountPath"] for mount in container["volumeMounts"]}
+    assert mounts == {"/tmp", *(str(Path(path).parent) for key, path in variables.items() if key.endswith("_FILE"))}
     labels = pod["metadata"]["labels"]
-    assert specs["PodDisruptionBudget"]["selector"]["matchLabels"] == specs["Service"]["selector"] == labels
-    assert specs["ServiceMonitor"]["selector"]["matchLabels"] == service["metadata"]["labels"]
-    assert service["metadata"]["labels"][specs["ServiceMonitor"]["jobLabel"]] == "evsum"
-    assert specs["ServiceMonitor"]["endpoints"][0]["port"] == specs["Service"]["ports"][0]["name"]
-    trigger = specs["ScaledObject"]["triggers"][0]
+    assert budget["spec"]["selector"]["matchLabels"] == service["spec"]["selector"] == labels
+    assert pod["spec"]["topologySpreadConstraints"][0]["labelSelector"]["matchLabels"] == labels
+
+    monitor = named["ServiceMonitor", "evsum"]["spec"]
+    (wanted,) = monitor["selector"]["matchExpressions"]
+    assert service["metadata"]["labels"][wanted["key"]] in wanted["values"]
+    assert service["metadata"]["labels"][monitor["jobLabel"]] == name
+    assert monitor["endpoints"][0]["port"] == service["spec"]["ports"][0]["name"]
+
+    scaler = named["ScaledObject", "evsum"]["spec"]
+    assert (scaler["scaleTargetRef"]["name"] == name) == ("replicas" not in deployment["spec"])
+    (trigger,) = scaler["triggers"]
     assert variables[trigger["metadata"]["bootstrapServersFromEnv"]] == settings.bootstrap_servers
     assert variables[trigger["metadata"]["consumerGroupFromEnv"]] == settings.group_id
     assert ("authenticationRef" in trigger) == (settings.sasl_mechanism is not None)
@@ -126,8 +139,8 @@ def test_kubernetes_accepts_the_objects_and_admits_the_pod_as_restricted(objects
     for item in objects:
         if item["kind"] not in CUSTOM_KINDS:
             create(item)
-    (spec,) = (item["spec"]["template"]["spec"] for item in objects if item["kind"] == "Deployment")
     pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"generateName": "evsum-", "namespace": "evsum"}}
-    create(pod | {"spec": spec})
-    with pytest.raises(AssertionError, match=re.escape('violates PodSecurity "restricted')):
-        create(pod | {"spec": spec | {"securityContext": {}}})
+    for spec in [item["spec"]["template"]["spec"] for item in objects if item["kind"] == "Deployment"]:
+        create(pod | {"spec": spec})
+        with pytest.raises(AssertionError, match=re.escape('violates PodSecurity "restricted')):
+            create(pod | {"spec": spec | {"securityContext": {}}})

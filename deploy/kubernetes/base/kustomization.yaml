@@ -1,7 +1,7 @@
-# The workers alone. This needs no operator.
+# The summarizers alone. This needs no operator.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-resources: [deployment.yaml, service.yaml, disruption-budget.yaml]
+resources: [../workload]
 labels:
   - pairs: {app.kubernetes.io/name: evsum}
     includeSelectors: true

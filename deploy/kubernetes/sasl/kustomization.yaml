@@ -10,11 +10,12 @@ configMapGenerator:
       - EVSUM_SASL_PASSWORD_FILE=/etc/evsum/kafka/password
       - EVSUM_SSL_CA_FILE=/etc/evsum/kafka/ca.crt
 patches:
-  - patch: |
+  - target: {kind: Deployment}
+    patch: |
       apiVersion: apps/v1
       kind: Deployment
       metadata:
-        name: evsum
+        name: every-one
       spec:
         template:
           spec:

@@ -54,6 +54,7 @@ services:
     depends_on: [worker]
     entrypoint: [sh, /traffic.sh, /samples]
     init: true
+    mem_limit: 1g
     healthcheck: {disable: true}
     volumes:
       - ./compose/traffic.sh:/traffic.sh:ro

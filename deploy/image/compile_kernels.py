@@ -15,18 +15,22 @@ from cpu_targets import KERNELS, numba_settings, runnable_targets
 
 
 def choices() -> Iterator[dict[str, Any]]:
-    """Yield the default options, and then each other value that an option lists."""
-    from evsum.lexicon import WORDLISTS
+    """Yield the default options, and then each value that an option lists, alone and with a budget and a query."""
     from evsum.options import Options
 
-    yield from ({}, {"query": "police"}, {"max_words": 30})
+    yield {}
     for name, field in Options.model_json_schema()["properties"].items():
         for form in field.get("anyOf", [field]):
             for value in (True, False) if form.get("type") == "boolean" else form.get("enum", ()):
                 yield {name: value}
-    for line in (WORDLISTS / "languages.txt").read_text("utf-8").splitlines():
-        if not line.startswith("#"):
-            yield {"language": line.split()[0]}
+                yield {name: value, "max_words": 30, "query": "police"}
+
+
+def languages() -> list[str]:
+    from evsum.lexicon import WORDLISTS
+
+    lines = (WORDLISTS / "languages.txt").read_text("utf-8").splitlines()
+    return [line.split()[0] for line in lines if not line.startswith("#")]
 
 
 def inputs() -> list[Any]:
@@ -38,12 +42,14 @@ def inputs() -> list[Any]:
     words = [{"word": word, "start": n / 2, "end": n / 2 + 0.4} for n, word in enumerate(spoken)]
     samples = [sample.read_bytes() for sample in SAMPLES.iterdir()]
     documents = [{"text": text}, {"text": text.replace(",", "")}, {"words": words}]
+    foreign = [{"text": text, "language": language} for language in languages()]
     return [
         *samples,
         {"text": text * 20},
         {"words": words},
         {"words": words, "stream_id": "feed"},
         {"documents": documents},
+        *foreign,
     ]
 
 
@@ -54,14 +60,17 @@ def compile_for(target: str) -> None:
     from evsum.errors import SettingsError
     from evsum.stories import StoryFeed
 
-    summarizer, items = Summarizer(), inputs()
+    summarizer, feed, items = Summarizer(), StoryFeed(), inputs()
     summarizer.warm_up()
-    StoryFeed().warm_up()
+    feed.warm_up()
     for options in choices():
-        for batch in (items, *([item] for item in items)):
-            # A choice may need an extra that the image lacks, and one sample is broken on purpose.
-            with suppress(SettingsError):
-                list(summarizer.summarize_many(batch, on_error=lambda _: None, **options))
+        # A choice may need an extra that the image lacks, and one sample is broken on purpose.
+        with suppress(SettingsError):
+            list(summarizer.summarize_many(items, on_error=lambda _: None, **options))
+    # A text alone takes other paths than one in a batch.
+    for summary in summarizer.summarize_many(iter(items), on_error=lambda _: None):
+        feed.add(summary.to_json(), now=0)
+        feed.changed_stories()
 
 
 if __name__ == "__main__":

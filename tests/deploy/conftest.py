@@ -4,12 +4,13 @@ import os
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
 from ..worker.apache_kafka import wait_until
 from ..worker.conftest import bare_pipeline, java, kafka, pipeline  # noqa: F401
+from ..worker.test_stories import StoryPipeline
 from . import containers
 
 BUILD = pytest.StashKey()
@@ -41,6 +42,14 @@ def pytest_collection_finish(session):
 def image(request):
     give_up_without(containers.missing())
     request.session.stash[BUILD].result()
+
+
+@pytest.fixture
+def stories(kafka, tmp_path):  # noqa: F811
+    """The story feed's topics. A busy machine may pause it, so it has the default session time-out."""
+    with closing(StoryPipeline(kafka, tmp_path)) as topics:
+        del topics.settings["session_timeout_seconds"]
+        yield topics.create_topics()
 
 
 @pytest.fixture

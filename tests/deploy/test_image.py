@@ -90,7 +90,7 @@ def test_every_kernel_in_the_source_is_compiled(image):
     assert kernels - compiled == set(), "deploy/image/compile_kernels.py needs an input that reaches these kernels"
 
 
-def test_nothing_is_compiled_at_the_start_or_for_any_message(image, pipeline):
+def test_nothing_is_compiled_at_the_start_or_for_any_message(image, pipeline, stories, kafka):
     messages = varied_messages()
     worker, loaded, compiled = work_through(pipeline, messages, "--env=PYTHONVERBOSE=1")
     assert loaded
@@ -98,7 +98,13 @@ def test_nothing_is_compiled_at_the_start_or_for_any_message(image, pipeline):
     modules = re.findall(r"# code object from '?([^'\s]+\.pyc?)\b", worker.output)
     assert modules
     assert [path for path in modules if path.endswith(".py")] == []
-    assert len(pipeline.summaries()) >= len(messages)
+    summaries = [record.value for record in kafka.read(pipeline.output)]
+    assert len(summaries) >= len(messages)
+
+    _, loaded, compiled = work_through(stories, summaries)
+    assert loaded
+    assert compiled == []
+    assert stories.table()
 
 
 @pytest.mark.parametrize("delivery", ["at-least-once", "exactly-once"])
@@ -151,8 +157,9 @@ def test_with_nothing_writable_it_says_what_to_mount_and_still_stops_on_sigterm(
 def test_the_compose_traffic_script_feeds_the_samples(image, pipeline):
     mounts = {ROOT / "deploy/compose/traffic.sh": "/traffic.sh", ROOT / "worker/samples": "/samples"}
     volumes = [f"--volume={source}:{target}:ro" for source, target in mounts.items()]
-    traffic = Container.on(pipeline, *volumes, '--entrypoint=["sh", "/traffic.sh", "/samples"]')
+    traffic = Container.on(pipeline, *volumes, '--entrypoint=["sh", "/traffic.sh", "/samples"]', "--memory=1g")
     sent = int(traffic.wait_until(lambda: re.search(r"Sent (\d+) messages", traffic.output), "a burst was sent")[1])
+    traffic.wait_until(lambda: any(b'"stream_id"' in r.value for r in pipeline.kafka.scan(pipeline.input)), "a chunk")
     traffic.kill()
     values = [record.value for record in pipeline.kafka.read(pipeline.input, sent)]
     assert 0 < sum(b"06-broken" in value for value in values) / len(values) < 0.05

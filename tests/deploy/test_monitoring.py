@@ -10,6 +10,9 @@ import pytest
 import yaml
 from evsum_worker.summarizing import SAMPLES
 
+from evsum import Summarizer
+from evsum.stories import StoryFeed
+
 from ..worker.apache_kafka import free_ports, wait_until
 from ..worker.feeds import item, keyed, programme
 from .conftest import need
@@ -47,7 +50,8 @@ def queries():
     """Yield each query of the alerts and the dashboard, with the text that shows labels of its results."""
     for rule in RULES:
         # With `bool` a comparison gives 0 or 1, so an alert that does not fire returns data all the same.
-        yield re.sub(r"([<>]=?|[=!]=) (?=\d)", r"\1 bool ", rule["expr"]), str(rule.get("annotations"))
+        query = re.sub(r"([<>]=?|[=!]=) (?=\d)", r"\1 bool ", rule["expr"])
+        yield query.replace("unless", "and"), str(rule.get("annotations"))
     for panel in DASHBOARD["panels"]:
         for target in panel.get("targets", ()):
             yield target["expr"], target["legendFormat"]
@@ -57,20 +61,24 @@ def queries():
 
 
 @pytest.mark.kafka
-def test_every_query_returns_data_from_a_working_worker(pipeline, serve, tmp_path):
+@pytest.mark.timeout(900)
+def test_every_query_returns_data_from_a_working_worker(pipeline, stories, serve, tmp_path):
     """A new panel's metric may need a further message here, before it has any series."""
     need("prometheus")
     samples = [sample.read_bytes() for sample in SAMPLES.iterdir()]
     chunks = programme()[:-1]  # Without its last chunk, the feed stays open.
     halves = chunks[: len(chunks) // 2], chunks[len(chunks) // 2 :]
-    worker = pipeline.start().wait_until_ready()
+    # On a new machine the kernels are compiled here, once, and not by both processes while they are waited for.
+    Summarizer().warm_up()
+    StoryFeed().warm_up()
+    workers = {"evsum": pipeline.start(), "evsum-stories": stories.start(output_topic=pipeline.output)}
 
     config = yaml.safe_load((ROOT / "deploy/compose/prometheus.yml").read_bytes())
     config["global"] = dict.fromkeys(config["global"], "1s")
     config["rule_files"] = [str(MONITORING / name) for name in config["rule_files"]]
-    (job,) = config["scrape_configs"]
-    del job["dns_sd_configs"]
-    job["static_configs"] = [{"targets": [worker.url.removeprefix("http://")]}]
+    for job in config["scrape_configs"]:
+        del job["dns_sd_configs"]
+        job["static_configs"] = [{"targets": [workers[job["job_name"]].wait_until_ready().url.removeprefix("http://")]}]
     (tmp_path / "prometheus.yml").write_text(yaml.safe_dump(config))
     address = f"127.0.0.1:{free_ports(1)[0]}"
     flags = ("--config.file=prometheus.yml", "--storage.tsdb.path=data", f"--web.listen-address={address}")
@@ -85,6 +93,7 @@ def test_every_query_returns_data_from_a_working_worker(pipeline, serve, tmp_pat
         return [series for series in answer["data"]["result"] if series["value"][1] != "NaN"]
 
     # A rate needs two scrapes with work between them.
+    wait_until(partial(ask, "sum(up) == 2"), "both to be scraped")
     sent = 0
     for half in halves:
         sent += len(pipeline.send(*samples, *map(keyed, half), item(f"held-{sent}", until="not yet")))
@@ -99,6 +108,7 @@ def test_every_query_returns_data_from_a_working_worker(pipeline, serve, tmp_pat
         for label in re.findall(r"\{\{ ?(?:\$labels\.)?(\w+) ?\}\}", text):
             assert all(label in series["metric"] for series in results), (query, label)
 
-    wait_until(lambda: not ask(ALERTS["EvsumDown"]["expr"]), "the worker to count as up")
-    assert worker.stop() == 0
-    wait_until(lambda: ask('ALERTS{alertname="EvsumDown"}'), "EvsumDown to be pending")
+    for job, alert in (("evsum", "EvsumDown"), ("evsum-stories", "EvsumStoriesDown")):
+        wait_until(lambda alert=alert: not ask(ALERTS[alert]["expr"]), f"{job} to count as up")
+        assert workers[job].stop() == 0
+        wait_until(partial(ask, f'ALERTS{{alertname="{alert}"}}'), f"{alert} to be pending")

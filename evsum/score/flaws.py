@@ -74,7 +74,7 @@ def _addresses(flags: Ints, classes: Ints, first: int, stop: int) -> bool:
 @kernel
 def _has_label(flags: Ints, classes: Ints, first: int, stop: int) -> bool:
     for token in range(first + 1, min(first + _LABEL_WORDS + 1, stop)):
-        if classes[token - 1] & lx.SPEECH_VERB:
+        if classes[token - 1] & lx.SPEECH_VERB or flags[token - 1] & ch.OPEN_QUOTE:
             return False
         if flags[token] & ch.COLON:
             return bool(flags[token] & ch.UPPER and not flags[token] & ch.OPEN_QUOTE)

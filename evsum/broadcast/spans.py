@@ -23,8 +23,8 @@ FEWEST_WORDS = 12
 LONGEST_TEASER = 80
 
 # Log odds, chosen on the dev split.
-#: A story starts where its odds are above this, about one in five, since mixing two is worse than cutting one.
-_OPENS = -1.5
+#: A story starts above this, a chance of 22%, since mixing two is worse than cutting one.
+_OPENS = -1.25
 #: What a captioner's mark adds, which leaves unsplit only what plainly goes on.
 _MARK = 8.0
 #: What a listed transition adds, and a teaser shortly before.

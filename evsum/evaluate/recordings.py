@@ -24,8 +24,7 @@ _NEAR = 2
 
 
 class _Stories(NamedTuple):
-    pk: float
-    unsplit_pk: float
+    errors: dict[str, float]
     counts: dict[str, Counts]
 
 
@@ -64,9 +63,11 @@ def _split(job: Job, pipeline: Pipeline, row: Recording) -> _Stories:
     programme = Programme(Document.of(message), message, pipeline)
     transcript, starts = programme.transcript, starts_of(texts)
     sentence = starts.searchsorted(transcript.cleaned.tokens.start[transcript.units.first], "right") - 1
-    found, advertised = np.zeros((2, len(texts)), np.bool_)
+    found, published, advertised = np.zeros((3, len(texts)), np.bool_)
     for span in programme.spans:
-        found[sentence[span.first]] |= span.kind == "story"
+        # Captioners mark where a teaser starts, and seldom where a break does.
+        found[sentence[span.first]] |= span.kind != "advertisement"
+        published[sentence[span.first]] |= span.kind == "story"
         advertised[sentence[span.first] : sentence[span.stop - 1] + 1] = span.kind == "advertisement"
     story = np.array([each.story or 0 for each in row.sentences])
     found, wanted = found[1:], np.diff(story) != 0
@@ -77,7 +78,8 @@ def _split(job: Job, pipeline: Pipeline, row: Recording) -> _Stories:
     )
     if any(each.commercial is not None for each in row.sentences):
         counts["Advertisements"] = _counts(advertised, np.array([bool(each.commercial) for each in row.sentences]))
-    return _Stories(_pk(wanted, found), _pk(wanted, np.zeros_like(wanted)), counts)
+    systems = {"no boundary": np.zeros_like(wanted), "evsum": found, "evsum, without chatter": published[1:]}
+    return _Stories({name: _pk(wanted, starts) for name, starts in systems.items()}, counts)
 
 
 def _counts(found: Bools, wanted: Bools) -> Counts:
@@ -101,7 +103,7 @@ def _pk(wanted: Bools, found: Bools) -> float:
 
 
 def _tabulate(job: Job, rows: list[_Stories]) -> Findings:
-    errors = {"no boundary": [row.unsplit_pk for row in rows], "evsum": [row.pk for row in rows]}
+    errors = {name: [row.errors[name] for row in rows] for name in rows[0].errors}
     results = compare("Pk", errors, job.seed)
     for measure in dict.fromkeys(name for row in rows for name in row.counts):
         results.append(pooled(measure, [row.counts[measure] for row in rows if measure in row.counts], job.seed))

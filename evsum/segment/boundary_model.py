@@ -1,4 +1,7 @@
-"""Where sentences start in English without case or punctuation: a small convolutional network over the words."""
+"""Where sentences start in English without case or punctuation: a small convolutional network over the words.
+
+Where words are timed, it also hears the pause before each, and how far the word before that was drawn out.
+"""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,7 +11,7 @@ import numpy as np
 from .. import store
 from ..errors import SettingsError
 from ..hashing import SEED, HashIndex, mix
-from ..jit import Bools, Floats, Ints, exact_kernel, kernel
+from ..jit import Bools, Bytes, Floats, Ints, exact_kernel, kernel
 from . import characters as ch
 from .tokens import Tokens, hash_words
 
@@ -19,6 +22,8 @@ DILATIONS = (1, 2, 4, 1)
 ENDINGS = 2048
 #: The pauses, in seconds, at which `BoundaryModel.pause_odds` is given.
 PAUSES = np.array([0, 0.05, 0.15, 0.3, 0.5, 0.8, 1.5])
+#: The kinds of timing that `speech.gaps_of` tells apart. The first is none.
+TIMINGS = 57
 
 _REACH = sum(DILATIONS) + 1
 #: Words go through the network this many at a time, which keeps the work in the processor's cache.
@@ -33,13 +38,17 @@ class BoundaryModel:
 
     Attributes:
         embeddings: A row for each ending, then each word of `index`, then one for beyond the text's ends.
+        scale: What one step of an embedding stands for.
+        timings: What each of `TIMINGS` adds to a word's embedding.
         layers: By layer, output and input, the weights of the three neighbours.
         output: The weights of the word before a gap, and of the word after it.
-        pause_odds: The log odds that each of `PAUSES` adds.
+        pause_odds: The log odds that each of `PAUSES` adds where the network does not hear it.
     """
 
     index: HashIndex
-    embeddings: Floats
+    embeddings: Bytes
+    scale: float
+    timings: Floats
     layers: Floats
     biases: Floats
     output: Floats
@@ -50,20 +59,22 @@ class BoundaryModel:
     def read(cls, file: store.ModelFile) -> "BoundaryModel":
         """Read what `evsum train units` wrote."""
         words = file.words("words")
-        embeddings = (file["embeddings"] * file["scale"]).astype(np.float32)
-        layers, biases, output = (np.ascontiguousarray(file[key], np.float32) for key in ("layers", "biases", "output"))
-        depth = len(DILATIONS)
-        wanted = (ENDINGS + len(words) + 1, WIDTH), (depth, WIDTH, WIDTH, 3), (depth, WIDTH), (2, WIDTH)
-        if (embeddings.shape, layers.shape, biases.shape, output.shape) != wanted:
+        embeddings = np.ascontiguousarray(file["embeddings"], np.int8)
+        keys = "timings", "layers", "biases", "output"
+        timings, layers, biases, output = (np.ascontiguousarray(file[key], np.float32) for key in keys)
+        depth, rows = len(DILATIONS), ENDINGS + len(words) + 1
+        wanted = [(rows, WIDTH), (TIMINGS, WIDTH), (depth, WIDTH, WIDTH, 3), (depth, WIDTH), (2, WIDTH)]
+        if [array.shape for array in (embeddings, timings, layers, biases, output)] != wanted:
             raise SettingsError("invalid_model", f"{file.name}.npz has another shape; run `evsum train units` again")
-        index = HashIndex.of(hash_words(words))
-        return cls(index, embeddings, layers, biases, output, float(file["prior"]), file["pause_odds"])
+        index, scale, prior = HashIndex.of(hash_words(words)), float(file["scale"]), float(file["prior"])
+        return cls(index, embeddings, scale, timings, layers, biases, output, prior, file["pause_odds"])
 
-    def odds(self, tokens: Tokens, wanted: Bools) -> Floats:
+    def odds(self, tokens: Tokens, timing: Ints, wanted: Bools) -> Floats:
         """Return the log odds that a sentence starts at each token. Those that are not `wanted` may be left at 0."""
         known = self.index.find(tokens.hashes)
         rows = np.where(known < 0, endings(tokens), known + ENDINGS).take(tokens.word)
-        return _odds(self.embeddings, self.layers, self.biases, self.output, self.prior, rows, wanted)
+        inputs = self.embeddings, self.scale, self.timings, rows, timing
+        return _odds(*inputs, self.layers, self.biases, self.output, self.prior, wanted)
 
 
 @cache
@@ -90,7 +101,16 @@ def _endings(codes: Ints, table: Ints, start: Ints, end: Ints, first: Ints) -> I
 
 @exact_kernel
 def _odds(
-    embeddings: Floats, layers: Floats, biases: Floats, output: Floats, prior: float, rows: Ints, wanted: Bools
+    embeddings: Bytes,
+    scale: float,
+    timings: Floats,
+    rows: Ints,
+    timing: Ints,
+    layers: Floats,
+    biases: Floats,
+    output: Floats,
+    prior: float,
+    wanted: Bools,
 ) -> Floats:
     odds = np.zeros(len(rows), np.float32)
     state, update = np.zeros((WIDTH, _TILE + 2 * _MARGIN), np.float32), np.empty((WIDTH, _TILE), np.float32)
@@ -101,9 +121,10 @@ def _odds(
             continue
         for place in range(_TILE):
             token = first - _REACH + place
-            embedding = embeddings[rows[token] if 0 <= token < len(rows) else -1]
+            inside = 0 <= token < len(rows)
+            embedding, heard = embeddings[rows[token] if inside else -1], timings[timing[token] if inside else 0]
             for channel in range(WIDTH):
-                state[channel, _MARGIN + place] = embedding[channel]
+                state[channel, _MARGIN + place] = np.float32(scale) * np.float32(embedding[channel]) + heard[channel]
         for layer, dilation in enumerate(DILATIONS):
             _convolve(layers[layer], biases[layer], state, dilation, update)
             for channel in range(WIDTH):

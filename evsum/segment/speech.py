@@ -1,6 +1,6 @@
 """Cutting speech into sentence-like units: by its punctuation where it has any, and else by words and pauses.
 
-Whether a unit starts at a word depends on the unit before it and on at most 90 words to either side.
+Whether a unit starts at a word depends on the unit before it and on at most 105 words to either side.
 """
 
 from typing import NamedTuple
@@ -28,11 +28,15 @@ _TOO_SHORT = np.array([0, 1.0, 0.8, 0.4, 0.2])  # by the words that a cut would 
 _OVERDUE = 0.02  # for each word past `_USUAL`
 _ANY_LANGUAGE = -2.5
 _AT_LINE_END, _AT_COMMA, _AT_CAPITAL, _AT_SPACE, _IN_WORD = 1.0, 1.0, 4.0, 3.0, -20.0
+#: Where no model reads the words, a pause counts this many times over.
+_PAUSE_ALONE = 2
 _USUAL, _LONGEST = 18, 50
 #: Of cuts this close together, only the likeliest is made.
 _RIVALS = 2
 #: Some recognisers stretch each word up to the next. Then no pause is in sight, and the lack of one means nothing.
 _SIGHT, _AUDIBLE_SECONDS = 40, 0.15
+#: The network hears pauses, and the seconds a letter of the word before them, in steps with these edges.
+_PAUSE_STEPS, _PACE_STEPS = np.array([0.025, 0.095, 0.195, 0.345, 0.545, 0.895]), np.array([0.045, 0.065, 0.09])
 
 
 class Gaps(NamedTuple):
@@ -42,13 +46,13 @@ class Gaps(NamedTuple):
         signs: The bits of `cleaning`.
         pause: In seconds, or NaN where it is not known.
         time: When the token's word or segment starts, or NaN.
-        worded: Whether the token is timed as a word.
+        timing: One of the network's `TIMINGS`. It is 0 unless the token is timed as a word, with pauses in sight.
     """
 
     signs: Ints
     pause: Doubles
     time: Doubles
-    worded: Bools
+    timing: Ints
 
 
 def gaps_of(tokens: Tokens, signs: Ints, timeline: Timeline | None) -> Gaps:
@@ -58,7 +62,7 @@ def gaps_of(tokens: Tokens, signs: Ints, timeline: Timeline | None) -> Gaps:
     if len(named := np.flatnonzero(line.speaker)):
         speakers = line.speaker[named]
         changed[named[1:]] = speakers[1:] != speakers[:-1]
-    return Gaps(*_gaps(tokens.start, signs, line.offset, line.grain, line.start, line.end, changed))
+    return Gaps(*_gaps(tokens.start, tokens.end, signs, line.offset, line.grain, line.start, line.end, changed))
 
 
 def cut_speech(
@@ -68,8 +72,8 @@ def cut_speech(
     cuts = _sure_cuts(tokens.codes, ch.TABLE, tokens.start, tokens.end, tokens.flags, classes, gaps.signs)
     bare = _bare(cuts, tokens.flags, *_SPOKEN, True)
     if bare[resume:].any():
-        heard = _heard(gaps.signs, gaps.pause, gaps.worded, model.pause_odds)
-        _infer(cuts, bare, _read(tokens, classes, bare, english, model) + heard, resume)
+        heard = _heard(gaps.signs, gaps.pause, gaps.timing, english, model.pause_odds)
+        _infer(cuts, bare, _read(tokens, classes, gaps.timing, bare, english, model) + heard, resume)
     cuts[resume : resume + 1] = np.maximum(cuts[resume : resume + 1], MARKED)
     return cuts
 
@@ -78,31 +82,41 @@ def cut_run_ons(cuts: Ints, tokens: Tokens, classes: Ints, english: bool, model:
     """Add to the `cuts` of written text where its punctuation is missing, which may be only in parts."""
     bare = _bare(cuts, tokens.flags, *_WRITTEN, False)
     if bare.any():
-        _infer(cuts, bare, _read(tokens, classes, bare, np.full(len(cuts), english), model or shipped()), 0)
+        untimed = np.zeros(len(cuts), np.int32)
+        _infer(cuts, bare, _read(tokens, classes, untimed, bare, np.full(len(cuts), english), model or shipped()), 0)
 
 
-def _read(tokens: Tokens, classes: Ints, bare: Bools, english: Bools, model: BoundaryModel) -> Doubles:
-    """The log odds of a cut at each token, by the text alone."""
-    return _seen(model.odds(tokens, bare & english), english, tokens.flags, classes)
+def _read(tokens: Tokens, classes: Ints, timing: Ints, bare: Bools, english: Bools, model: BoundaryModel) -> Doubles:
+    """The log odds of a cut at each token, by its wording."""
+    return _seen(model.odds(tokens, timing, bare & english), english, tokens.flags, classes)
 
 
 @kernel
 def _gaps(
-    starts: Ints, found: Ints, offset: Ints, grain: Ints, start: Doubles, end: Doubles, changed: Bools
-) -> tuple[Ints, Doubles, Doubles, Bools]:
+    starts: Ints, ends: Ints, found: Ints, offset: Ints, grain: Ints, start: Doubles, end: Doubles, changed: Bools
+) -> tuple[Ints, Doubles, Doubles, Ints]:
     signs, pause, time = found.copy(), np.full(len(starts), np.nan), np.empty(len(starts))
-    worded = np.empty(len(starts), np.bool_)
-    piece = 0
+    timing, audible, piece = np.zeros(len(starts), np.int32), np.zeros(len(starts) + 1, np.int32), 0
     for token in range(len(starts)):
         previous = piece
         while piece + 1 < len(offset) and offset[piece + 1] <= starts[token]:
             piece += 1
             signs[token] |= (TURN if changed[piece] else 0) | (LINE if grain[piece] == SEGMENT else 0)
-        if token and piece != previous:
+        if token and (piece != previous or grain[piece] == WORD):
             silence = start[piece] - end[previous]
             pause[token] = 0 if silence < 0 else silence
-        time[token], worded[token] = np.nan if grain[piece] == PLAIN else start[piece], grain[piece] == WORD
-    return signs, pause, time, worded
+        time[token] = np.nan if grain[piece] == PLAIN else start[piece]
+        audible[token + 1] = audible[token] + (pause[token] >= _AUDIBLE_SECONDS)
+        if grain[piece] == WORD and pause[token] >= 0:
+            pace = (end[previous] - start[previous]) / (ends[token - 1] - starts[token - 1] + 2)
+            kind = np.searchsorted(_PAUSE_STEPS, pause[token]) * (len(_PACE_STEPS) + 1) + np.searchsorted(
+                _PACE_STEPS, pace
+            )
+            # A piece that was skipped is a filler or a repeat, whose time is in the pause.
+            timing[token] = 1 + 2 * kind + (piece > previous + 1)
+    for token in range(len(starts)):
+        timing[token] *= audible[min(token + _SIGHT, len(starts))] > audible[max(token - _SIGHT, 0)]
+    return signs, pause, time, timing
 
 
 @kernel
@@ -155,21 +169,18 @@ def _seen(by_words: Floats, english: Bools, flags: Ints, classes: Ints) -> Doubl
 
 
 @kernel
-def _heard(signs: Ints, pause: Doubles, worded: Bools, pause_odds: Floats) -> Doubles:
-    """The log odds that pauses and the ends of segments add."""
-    audible = np.zeros(len(pause) + 1, np.int32)
-    for token in range(len(pause)):
-        audible[token + 1] = audible[token] + (pause[token] >= _AUDIBLE_SECONDS)
+def _heard(signs: Ints, pause: Doubles, timing: Ints, english: Bools, pause_odds: Floats) -> Doubles:
+    """The log odds that the ends of segments add, and the pauses that the network does not hear."""
     odds = np.zeros(len(pause))
     for token in range(len(pause)):
-        if pause[token] >= 0:
+        if pause[token] >= 0 and not (timing[token] and english[token]):
             knot = 0
             while knot + 2 < len(PAUSES) and pause[token] > PAUSES[knot + 1]:
                 knot += 1
             share = min((pause[token] - PAUSES[knot]) / (PAUSES[knot + 1] - PAUSES[knot]), 1)
             odds[token] = (1 - share) * pause_odds[knot] + share * pause_odds[knot + 1]
-            in_sight = audible[min(token + _SIGHT, len(pause))] > audible[max(token - _SIGHT, 0)]
-            if not (worded[token] and in_sight):
+            odds[token] *= 1 if english[token] else _PAUSE_ALONE
+            if not timing[token]:
                 odds[token] = max(odds[token], 0)
         if signs[token] & LINE:
             odds[token] += _AT_LINE_END

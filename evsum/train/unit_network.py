@@ -6,14 +6,16 @@ import numpy as np
 from scipy.special import expit
 
 from ..jit import Bools, Floats, Ints
-from ..segment.boundary_model import DILATIONS, ENDINGS, WIDTH
+from ..segment.boundary_model import DILATIONS, ENDINGS, TIMINGS, WIDTH
 from .adam import Adam
 
 # Chosen on the dev splits.
-_PASSES, _FEWEST_STEPS = 7, 300
-_SNIPPETS, _SNIPPET_WORDS = 24, 96
-_RATE, _EMBEDDING_RATE, _DECAY, _EMBEDDING_DECAY = 3e-3, 6e-3, 0.05, 0.02
-_DROPOUT, _WORD_DROPOUT = 0.1, 0.04
+_PASSES, _FEWEST_STEPS = 8, 300
+_SNIPPETS, _SNIPPET_WORDS = 10, 112
+_RATE, _EMBEDDING_RATE, _DECAY, _EMBEDDING_DECAY = 2.2e-3, 4e-3, 0.04, 0.03
+_DROPOUT, _WORD_DROPOUT, _TIMING_DROPOUT = 0.1, 0.03, 0.2
+#: A word with this many uses is shown without its own part half of the time, so rare words are not learned by rote.
+_RARE_USES = 25
 #: Commas are learned beside sentence starts, since they teach the same grammar.
 _COMMA_WEIGHT = 0.5
 #: So many words at a snippet's ends stand for what lies beyond a text.
@@ -31,13 +33,21 @@ class Corpus(NamedTuple):
 
     word: Ints
     ending: Ints
+    timing: Ints
     opens: Bools
     comma: Floats
     weight: Floats
 
 
-def fit(corpus: Corpus, random: np.random.Generator) -> dict[str, Any]:
-    """Return the network's arrays. A word's embedding is learned as its own part plus that of its ending."""
+def fit(corpus: Corpus, meanings: Floats, endings: Ints, random: np.random.Generator) -> dict[str, Any]:
+    """Return the network's arrays.
+
+    A word's embedding is learned as its own part, that of its ending, and a projection of its meaning.
+
+    Args:
+        meanings: A vector for each word of the vocabulary.
+        endings: The ending of each.
+    """
 
     def weights(spread: float, *shape: int) -> Floats:
         return spread * random.standard_normal(shape, np.float32)
@@ -45,11 +55,16 @@ def fit(corpus: Corpus, random: np.random.Generator) -> dict[str, Any]:
     size = _SNIPPETS * _SNIPPET_WORDS
     steps = max(_PASSES * len(corpus.word) // size, _FEWEST_STEPS)
     # After the words come a row for beyond the text, and one that stays zero, for unknown words.
-    table = weights(0.05, ENDINGS + corpus.word.max() + 3, WIDTH)
+    table, heard = weights(0.05, ENDINGS + len(endings) + 2, WIDTH), weights(0, TIMINGS, WIDTH)
+    table[ENDINGS:-2] = 0
     beyond, nothing = len(table) - 2, len(table) - 1
+    meanings = np.vstack([meanings, np.zeros_like(meanings[:1])])
+    projection = weights(0.1, meanings.shape[1], WIDTH)
+    uses = np.append(np.bincount(corpus.word + 1, minlength=len(meanings))[1:], 0)
     layers = weights(0.7 / np.sqrt(3 * WIDTH), len(DILATIONS), WIDTH, 3 * WIDTH)
     biases, output, prior = weights(0, len(DILATIONS), WIDTH), weights(0.03, WIDTH, 4), weights(0, 2) - 2.5
     dense = [Adam(array, _RATE, steps, _DECAY * (array is layers)) for array in (layers, biases, output, prior)]
+    projecting, hearing = Adam(projection, _RATE, steps), Adam(heard, _RATE, steps)
     sparse = Adam(table, _EMBEDDING_RATE, steps, _EMBEDDING_DECAY)
     masks = (random.random((4 * size, WIDTH)) > _DROPOUT).astype(np.float32) / np.float32(1 - _DROPOUT)
     drawn = corpus.weight.cumsum(dtype=np.float64)
@@ -57,27 +72,31 @@ def fit(corpus: Corpus, random: np.random.Generator) -> dict[str, Any]:
     for _ in range(steps):
         firsts = drawn.searchsorted(random.random(_SNIPPETS) * drawn[-1])
         tokens = (firsts[:, None] + np.arange(_SNIPPET_WORDS)).ravel() % len(drawn)
-        known = (corpus.word[tokens] >= 0) & (random.random(size) > _WORD_DROPOUT) & inside
-        own = np.where(known, corpus.word[tokens] + ENDINGS, nothing).astype(np.int32)
+        word = np.where((random.random(size) > _WORD_DROPOUT) & inside, corpus.word[tokens], -1)
+        familiar = random.random(size) * (uses[word] + _RARE_USES) > _RARE_USES
+        own, meaning = np.where(familiar, word + ENDINGS, nothing).astype(np.int32), meanings[word]
+        timing = corpus.timing[tokens] * (inside & (random.random(_SNIPPETS) > _TIMING_DROPOUT).repeat(_SNIPPET_WORDS))
         ending = np.where(inside, corpus.ending[tokens], beyond).astype(np.int32)
         mask = masks[random.integers(3 * size) :][:size]
-        table[nothing] = 0
+        table[nothing] = heard[0] = 0
         targets = np.column_stack([corpus.opens[tokens], corpus.comma[tokens]])
         targets[~inside] = np.nan
-        back, gradients = _gradients((table[own] + table[ending]) * mask, targets, layers, biases, output, prior)
+        state = (table[own] + table[ending] + heard[timing] + meaning @ projection) * mask
+        back, gradients = _gradients(state, targets, layers, biases, output, prior)
         back *= mask
         sparse.step(np.concatenate((back, back)), np.concatenate((own, ending)))
+        projecting.step(meaning.T @ back)
+        hearing.step(back, timing)
         for optimiser, gradient in zip(dense, gradients, strict=True):
             optimiser.step(gradient)
 
-    known = corpus.word >= 0
-    ending_of = np.zeros(beyond - ENDINGS, np.int32)
-    ending_of[corpus.word[known]] = corpus.ending[known]
-    table[ENDINGS:beyond] += table[ending_of]
+    heard[0] = 0
+    table[ENDINGS:beyond] += table[endings] + meanings[:-1] @ projection
     scale = np.abs(table[:nothing]).max() / 127
     return {
         "embeddings": np.round(table[:nothing] / scale).astype(np.int8),
         "scale": scale,
+        "timings": heard,
         "layers": layers.reshape(len(DILATIONS), WIDTH, 3, WIDTH).transpose(0, 3, 1, 2),
         "biases": biases,
         "output": output[:, [0, 2]].T,

@@ -1,4 +1,4 @@
-"""Training the unit segmenter: the network on any punctuated English, then the worth of pauses on timed words."""
+"""Training the unit segmenter: the network on any punctuated English, then the worth of a pause by itself."""
 
 import re
 from collections import Counter
@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.special import expit
+from sklearn.preprocessing import normalize
 
 from ..corpora import Article, read_rows
 from ..document import Document
 from ..errors import InputError
 from ..hashing import HashIndex
-from ..jit import Bools, Floats
+from ..jit import Bools, Floats, Ints
 from ..language import ENGLISH
 from ..lexicon import lexicon
 from ..message import Message
@@ -24,26 +25,27 @@ from ..segment import characters as ch
 from ..segment.boundary_model import PAUSES, BoundaryModel, endings, shipped
 from ..segment.cleaning import clean
 from ..segment.sentences import cut_sentences
-from ..segment.speech import gaps_of
+from ..segment.speech import Gaps, gaps_of
 from ..segment.tokens import Tokens, hash_words, tokenize
-from ..store import ModelFile, pack_words
+from ..store import ModelFile, load, pack_words
 from . import Job
+from .senses import DATA
 from .unit_network import Corpus, fit
 
 #: The files to learn from, each with how often its words are drawn beside the others'.
 _SPEECH = {
-    "speech/cnn10.train.*": 3.0,
+    "speech/cnn10.train.*": 4.0,
     "speech/cnn_tonight.train.*": 1.5,
     "speech/tvnews_cc.train.*": 1.5,
     "speech/ucla_cc.train.*": 1.5,
-    "speech/earnings2[12]_*.train.*": 1.0,
+    "speech/earnings2[12]_*.train.*": 2.0,
     "speech/ectsum.dev.*": 0.6,
 }
 _ARTICLES, _ARTICLE_WEIGHT = "summaries/cnndm.train.*", 0.8
 #: Timed words that the network has not seen, so that its verdicts on them are no surer than at run time.
 _TIMED = "speech/earnings2[12]_*.dev.*"
 
-#: A word in fewer texts is known only by its ending. This also keeps the names of private people out of the model.
+#: A word in fewer texts is known only by its ending, unless it has a vector.
 _FEWEST_TEXTS = 4
 _FEWEST_SENTENCES = 200
 #: Some recognisers write "do n't" and "it 's", so one text in this many is shown that way.
@@ -54,6 +56,7 @@ _CLITIC = re.compile(r"(?<=\w)(n't|'(?:s|re|ve|ll|d|m))\b", re.IGNORECASE)
 @dataclass(frozen=True)
 class _Sample:
     tokens: Tokens
+    timing: Ints
     opens: Bools
     weight: float
 
@@ -64,8 +67,15 @@ def train(job: Job) -> Mapping[str, ArrayLike]:
     if (count := sum(int(sample.opens.sum()) for sample in samples)) < _FEWEST_SENTENCES:
         raise InputError("no_data", f"training needs {_FEWEST_SENTENCES} sentences, and {job.data} has {count}")
     texts = Counter(word for sample in samples for word in sample.tokens.spell())
-    words = sorted(word for word, count in texts.items() if count >= min(_FEWEST_TEXTS, len(samples)))
-    arrays = fit(_corpus(samples, words), np.random.default_rng(job.seed))
+    file = load("vectors", DATA)
+    rows = {word: row for row, word in enumerate(file.words("words"))}
+    words = sorted(word for word, count in texts.items() if count >= min(_FEWEST_TEXTS, len(samples)) or word in rows)
+    # A word may be read as several, of which the last has its ending.
+    listed = tokenize("\n".join(words))
+    last = np.append(listed.start.searchsorted(starts_of(words))[1:], len(listed.start)) - 1
+    meanings = np.vstack([normalize(file["vectors"]), np.zeros_like(file["vectors"][:1])]).astype(np.float32)
+    meanings = meanings[[rows.get(word, -1) for word in words]]
+    arrays = fit(_corpus(samples, words), meanings, endings(listed)[listed.word[last]], np.random.default_rng(job.seed))
     arrays |= {"words": pack_words(words), "pause_odds": np.zeros(len(PAUSES), np.float32)}
     timed = [row for path in sorted(job.data.glob(_TIMED)) for row in read_rows(path, Recording)]
     model = BoundaryModel.read(ModelFile("units", arrays, ""))
@@ -78,14 +88,21 @@ def _samples(job: Job) -> Iterator[_Sample]:
         weight = next((weight for pattern, weight in _SPEECH.items() if path.match(pattern)), 1.0)
         for number, recording in enumerate(read_rows(path, Recording), 1):
             texts = [sentence.text for sentence in recording.sentences]
-            if number % _SPLIT_EVERY == 0:
+            if number % _SPLIT_EVERY == 0 and not recording.words:
                 texts = [_CLITIC.sub(r" \1", text) for text in texts]
-            tokens = clean(" ".join(texts), ENGLISH).tokens
-            yield _Sample(tokens, _opens(tokens, texts), weight)
+            tokens, gaps = _heard(recording, texts)
+            yield _Sample(tokens, gaps.timing, _opens(tokens, texts), weight)
     for path in sorted(job.data.glob(_ARTICLES)):
         for article in read_rows(path, Article):
             tokens = tokenize(article.text)
-            yield _Sample(tokens, cut_sentences(tokens, lexicon(ENGLISH).classify(tokens)) > 0, _ARTICLE_WEIGHT)
+            opens = cut_sentences(tokens, lexicon(ENGLISH).classify(tokens)) > 0
+            yield _Sample(tokens, np.zeros(len(opens), np.int32), opens, _ARTICLE_WEIGHT)
+
+
+def _heard(recording: Recording, texts: list[str]) -> tuple[Tokens, Gaps]:
+    document = Document.of(Message(text=" ".join(texts), words=tuple(recording.timed_words())))
+    cleaned = clean(document.text, ENGLISH)
+    return cleaned.tokens, gaps_of(cleaned.tokens, cleaned.signs, document.timeline)
 
 
 def _opens(tokens: Tokens, texts: list[str]) -> Bools:
@@ -104,25 +121,24 @@ def _corpus(samples: list[_Sample], words: list[str]) -> Corpus:
             (
                 index.find(tokens.hashes).take(tokens.word),
                 endings(tokens).take(tokens.word),
+                sample.timing,
                 sample.opens,
                 np.where(commas.sum() * 100 > len(commas), commas, np.nan).astype(np.float32),
                 np.full(len(commas), sample.weight, np.float32),
             )
         )
-    word, ending, opens, comma, weight = map(np.concatenate, zip(*columns, strict=True))
-    return Corpus(word, ending, opens, comma, weight)
+    return Corpus(*map(np.concatenate, zip(*columns, strict=True)))
 
 
 def _pause_odds(model: BoundaryModel, recordings: list[Recording]) -> Floats:
-    """Find by logistic regression what each length of pause adds to the network's log odds."""
+    """Find by logistic regression what each length of pause adds to the network's log odds for the words alone."""
     parts = []
     for recording in recordings:
         texts = recording.texts()
-        document = Document.of(Message(text=" ".join(texts), words=tuple(recording.timed_words())))
-        cleaned = clean(document.text, ENGLISH)
-        pause = gaps_of(cleaned.tokens, cleaned.signs, document.timeline).pause
-        known = ~np.isnan(pause)
-        parts.append((pause[known], model.odds(cleaned.tokens, known)[known], _opens(cleaned.tokens, texts)[known]))
+        tokens, gaps = _heard(recording, texts)
+        known = ~np.isnan(gaps.pause)
+        odds = model.odds(tokens, np.zeros_like(gaps.timing), known)
+        parts.append((gaps.pause[known], odds[known], _opens(tokens, texts)[known]))
     pause, odds, opens = map(np.concatenate, zip(*parts, strict=True))
     shares = np.column_stack([np.interp(pause, PAUSES, knot) for knot in np.eye(len(PAUSES))])
 

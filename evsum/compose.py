@@ -13,7 +13,7 @@ from .analyse.mentions import STATUSES, main_events
 from .jit import Floats, Ints, kernel
 from .lexicon import lexicon
 from .options import Options
-from .order import reading_order
+from .reading_order import reading_order
 from .segment import units as un
 from .segment.text import Text
 from .select import Selection

@@ -1,8 +1,9 @@
 """64-bit hashes stand in for words, so that no later stage handles strings."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .jit import Hashes, Ints, kernel
 
@@ -40,6 +41,15 @@ def intern(hashes: Hashes) -> tuple[Ints, Ints]:
         else:
             ids[position] = ids[slots[slot]]
     return ids, first[:count]
+
+
+@kernel
+def gather(values: NDArray[Any], places: Ints) -> NDArray[Any]:
+    """`values[places]`, which numba takes long to compile."""
+    result = np.empty(len(places), values.dtype)
+    for at in range(len(places)):
+        result[at] = values[places[at]]
+    return result
 
 
 class HashIndex(NamedTuple):

@@ -3,7 +3,7 @@
 import tomllib
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -124,6 +124,7 @@ def kin(language: str) -> str:
     return _KIN.get(language, language)
 
 
+@lru_cache(maxsize=256)
 def lexicon(language: str) -> Lexicon:
     """Return the lexicon of `language`: from its file, or else its stop words from stopwords-iso, or else empty."""
     language = kin(language)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .errors import SettingsError
-from .jit import Floats, vector_kernel
+from .jit import Floats, kernel, vector_kernel
 from .store import ModelFile
 
 
@@ -32,21 +32,25 @@ class Network:
 
     def outputs(self, features: Floats) -> Floats:
         """Score examples. `features` has a row a feature and a column an example; so has the result, by output."""
-        return _forward(self.hidden, self.output, features)
+        return forward(self.hidden, self.output, features)
 
     def probabilities(self, features: Floats) -> Floats:
         """Like `outputs`, for a network that gives log odds."""
         return sigmoid(self.outputs(features))
 
 
+@kernel
 def sigmoid(log_odds: Floats) -> Floats:
-    """Turn log odds into probabilities."""
-    probabilities: Floats = 0.5 + 0.5 * np.tanh(0.5 * log_odds)
-    return probabilities
+    """Turn log odds into probabilities, in place."""
+    flat = log_odds.reshape(-1)
+    for at in range(len(flat)):
+        flat[at] = np.float32(1) / (np.float32(1) + np.exp(-flat[at]))
+    return log_odds
 
 
 @vector_kernel
-def _forward(hidden: Floats, output: Floats, features: Floats) -> Floats:
+def forward(hidden: Floats, output: Floats, features: Floats) -> Floats:
+    """`Network.outputs` for kernels."""
     activations = _layer(hidden, features)
     flat = activations.reshape(-1)
     for position in range(len(flat)):

@@ -17,6 +17,7 @@ from .segment.text import Source, segment
 
 #: Timed input of no stated kind is tried as a broadcast when it lasts longer than this.
 _PROGRAMME_SECONDS = 600
+_CONTENT = {"text", "words", "segments"}
 _NO_STORY = Notice(code="no_story", message="the broadcast holds only advertisements and chatter")
 
 
@@ -86,7 +87,8 @@ def _names(message: Message, document: Document) -> tuple[str, bytes]:
     if timeline := document.timeline:
         content += b"".join(column.tobytes() for column in timeline[:-1]) + to_plain_json(timeline.speaker.tolist())
     name = digest(content)
-    rest = message.__pydantic_serializer__.to_json(message, exclude={"text", "words", "segments"})
+    given = sorted(message.model_fields_set - _CONTENT)
+    rest = to_plain_json([(field, getattr(message, field)) for field in given]) if given else b""
     return message.id or name, name.encode() + rest
 
 

@@ -14,6 +14,7 @@ from .score.query import relevance
 from .score.scores import Choice, Scores
 from .segment import characters as ch
 from .segment.text import Text
+from .sorting import best_first
 
 #: With a query, the method decides among units that match it about equally well, and among those that do not match.
 _METHOD_SHARE = 0.25
@@ -50,8 +51,7 @@ def select(analysis: Analysis, scores: Scores, options: Options) -> Selection:
         if not (missed := not found.any()):
             values = _scaled(_METHOD_SHARE * values + found + _METHOD_SHARE * (found > 0))
             kept, matches = kept | (analysis.original & (found > 0)), found + (found > 0)
-    everything = np.argsort(-values, kind="stable")
-    order = everything[kept[everything]].astype(np.int32)
+    order = _in_the_running(values, kept)
     if options.max_words is None:
         words, budget = np.zeros(len(kept), np.int32), 0
     else:
@@ -68,8 +68,17 @@ def select(analysis: Analysis, scores: Scores, options: Options) -> Selection:
         chosen = first_distinct(order, words, budget, options.sentences, units.first, units.stop, terms, weights)
     if scores.improve is not None and len(chosen):
         chosen = scores.improve(Choice(order, chosen, options.sentences, words, budget, matches))
-    best = order[chosen].tolist()
+    best = order.take(chosen).tolist()
     return Selection(best, values, kept, missed, scores.notice, pruning.to_fit(best, budget) if pruning else None)
+
+
+@kernel
+def _in_the_running(values: Doubles, kept: Bools) -> Ints:
+    """The kept units, best first."""
+    order, count = best_first(values), 0
+    for place in range(len(order)):
+        order[count], count = order[place], count + kept[order[place]]
+    return order[:count]
 
 
 @kernel
@@ -93,6 +102,11 @@ def word_counts(text: Text) -> Ints:
     return counts
 
 
+@kernel
 def _scaled(values: Doubles) -> Doubles:
-    top = values.max(initial=0)
-    return values / top if top > 0 else values
+    top, scaled = 0.0, np.empty(len(values))
+    for value in values:
+        top = max(top, value)
+    for unit in range(len(values)):
+        scaled[unit] = values[unit] / top if top > 0 else values[unit]
+    return scaled

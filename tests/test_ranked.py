@@ -8,6 +8,7 @@ from hypothesis.extra.numpy import arrays
 
 from evsum import Summarizer
 from evsum.network import Network
+from evsum.sorting import best_first
 
 from .articles import FLOOD
 
@@ -94,3 +95,9 @@ def test_a_name_keeps_its_initial_and_its_number():
     phrases = {phrase.text for phrase in SUMMARIZER.summarize(text).key_phrases}
     assert {"John A. Boehner", "Formula One"} <= phrases
     assert "R" not in phrases
+
+
+@given(st.lists(st.integers(-3, 3), max_size=20), st.sampled_from([1, 40]))
+def test_scores_are_sorted_stably(values, repeats):
+    values = np.array(values * repeats, np.float64)
+    assert best_first(values).tolist() == np.argsort(-values, kind="stable").tolist()

@@ -16,7 +16,6 @@ from .mentions import Mentions
 from .models import Models
 from .neutral_phrases import neutral_phrases
 from .neutral_words import neutral_roles, neutral_traits
-from .phrase_candidates import candidates_of
 from .terms import Terms, terms_of
 
 _LONGEST_TITLE = 500
@@ -70,9 +69,7 @@ def analyse(
     weights = _weights(terms.of_token, len(terms.first), tokens.word, text.classes, traits)
     in_title = terms.among(title[:_LONGEST_TITLE], text.language) & (weights > 0) if title else None
     if english:
-        candidates = candidates_of(text, terms, traits)
-        roles = candidates.roles
-        phrases = models.key_phrases.extract(text, terms, traits, candidates, in_title, options.key_phrases)
+        roles, phrases = models.key_phrases.extract(text, terms, traits, in_title, options.key_phrases)
     else:
         roles = neutral_roles(text, traits)
         phrases = neutral_phrases(text, terms, roles, weights, in_title, options.key_phrases)

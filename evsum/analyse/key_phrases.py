@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import lexicon as lx
-from ..jit import Bools, Floats, Ints, kernel
-from ..network import Network, sigmoid
+from ..jit import Bools, Doubles, Floats, Hashes, Ints, kernel
+from ..network import Network, forward
 from ..segment import characters as ch
 from ..segment.text import Text
+from ..sorting import best_first
 from ..store import ModelFile
 from . import vocabulary as vc
-from .phrase_candidates import NAME, Candidates, joined
+from .phrase_candidates import NAME, Candidates, arrays_of, find_candidates, joined
 from .terms import Terms
 
 FEATURE_COUNT = 20
@@ -23,6 +24,9 @@ _RARITY_ODDS, _RARE, _TITLE_ODDS = 0.4, 3.5, 0.7
 #: What a phrase of several words loses for being used only once, which mostly makes it a chance pairing.
 _CHANCE_ODDS = 0.7
 _CAPITAL_STEP = 0.1
+
+#: What kernels take for `in_title` where there is no title.
+NO_TITLE = np.zeros(0, np.bool_)
 
 
 class Phrases(NamedTuple):
@@ -45,17 +49,33 @@ class PhraseExtractor:
         return cls(Network.read(file, "phrase", FEATURE_COUNT))
 
     def extract(
-        self, text: Text, terms: Terms, traits: Floats, found: Candidates, in_title: Bools | None, count: int
-    ) -> Phrases:
-        """Return up to `count` key phrases, none of them a part of another."""
-        features = phrase_features(text, terms, traits, found)
-        log_odds = self.network.outputs(features)[0] - _vagueness(features)
-        if in_title is not None:
-            log_odds += _TITLE_ODDS * in_title[terms.of_token[found.stop[found.earliest] - 1]]
-        scores = sigmoid(log_odds)
-        order = np.argsort(-scores, kind="stable").astype(np.int32)
-        fuller = _fuller_forms(found, features, text.tokens.flags, text.tokens.word, traits)
-        return Phrases(*_choose(found, order, scores, fuller, terms.of_token, count))
+        self, text: Text, terms: Terms, traits: Floats, in_title: Bools | None, count: int
+    ) -> tuple[Ints, Phrases]:
+        """Return each token's role, and up to `count` key phrases, none of them a part of another."""
+        titled, network = NO_TITLE if in_title is None else in_title, self.network
+        roles, first, stop, score = _extract(
+            *arrays_of(text, terms, traits), titled, network.hidden, network.output, count
+        )
+        return roles, Phrases(first, stop, score)
+
+
+@kernel
+def _extract(
+    flags: Ints, start: Ints, end: Ints, classes: Ints, word: Ints, traits: Floats, term: Ints, stems: Hashes,
+    unit_first: Ints, unit_stop: Ints, in_title: Bools, hidden: Floats, output: Floats, count: int,
+) -> tuple[Ints, Ints, Ints, Floats]:  # fmt: skip
+    found = find_candidates(flags, start, end, classes, word, traits, term, stems, unit_first, unit_stop)
+    features = _features(found, flags, classes, word, term, traits)
+    odds, log_odds = forward(hidden, output, features), np.empty(len(found.earliest))
+    for phrase in range(len(log_odds)):
+        # Summaries use "people" and "time" as often as they use rarer words, but those say little about a text.
+        vagueness = _RARITY_ODDS * max(_RARE - features[_IDF, phrase], 0)
+        by_chance = features[_COUNT, phrase] == 1 and features[_LENGTH, phrase] > 1 and not features[_NAMED, phrase]
+        titled = len(in_title) > 0 and in_title[term[found.stop[found.earliest[phrase]] - 1]]
+        log_odds[phrase] = odds[0, phrase] - vagueness - _CHANCE_ODDS * by_chance + _TITLE_ODDS * titled
+    fuller = _fuller_forms(found, features, flags, word, traits)
+    first, stop, score = _choose(found, best_first(log_odds), log_odds, fuller, term, count)
+    return found.roles, first, stop, score
 
 
 def phrase_features(text: Text, terms: Terms, traits: Floats, found: Candidates) -> Floats:
@@ -108,18 +128,8 @@ def _features(found: Candidates, flags: Ints, classes: Ints, word: Ints, term: I
 
 
 @kernel
-def _vagueness(features: Floats) -> Floats:
-    """Summaries use "people" and "time" as often as they use rarer words, but those say little about a text."""
-    losses = np.empty(features.shape[1], np.float32)
-    for phrase in range(len(losses)):
-        by_chance = features[_COUNT, phrase] == 1 and features[_LENGTH, phrase] > 1 and not features[_NAMED, phrase]
-        losses[phrase] = _RARITY_ODDS * max(_RARE - features[_IDF, phrase], 0) + _CHANCE_ODDS * by_chance
-    return losses
-
-
-@kernel
 def _choose(
-    found: Candidates, order: Ints, scores: Floats, fuller: Ints, term: Ints, count: int
+    found: Candidates, order: Ints, log_odds: Doubles, fuller: Ints, term: Ints, count: int
 ) -> tuple[Ints, Ints, Floats]:
     first, stop, score = np.empty(count, np.int32), np.empty(count, np.int32), np.empty(count, np.float32)
     used = np.zeros(len(term), np.bool_)
@@ -132,7 +142,7 @@ def _choose(
             shown = fuller[shown]
         start, end = found.first[found.earliest[shown]], found.stop[found.earliest[shown]]
         if _is_new(used, term, start, end):
-            first[chosen], stop[chosen], score[chosen] = start, end, scores[phrase]
+            first[chosen], stop[chosen], score[chosen] = start, end, 1 / (1 + np.exp(-log_odds[phrase]))
             chosen += 1
             for token in range(start, end):
                 used[term[token]] = True

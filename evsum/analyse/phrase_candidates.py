@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import lexicon as lx
-from ..hashing import SEED, intern, mix
+from ..hashing import SEED, gather, intern, mix
 from ..jit import Floats, Hashes, Ints, kernel
 from ..segment import characters as ch
 from ..segment.text import Text
@@ -49,15 +49,36 @@ class Candidates(NamedTuple):
 
 def candidates_of(text: Text, terms: Terms, traits: Floats) -> Candidates:
     """Find the candidate phrases of `text`."""
+    return find_candidates(*arrays_of(text, terms, traits))
+
+
+def arrays_of(
+    text: Text, terms: Terms, traits: Floats
+) -> tuple[Ints, Ints, Ints, Ints, Ints, Floats, Ints, Hashes, Ints, Ints]:
+    """Return the arguments of `find_candidates`."""
     tokens, units = text.tokens, text.units
-    roles = _roles(tokens.flags, tokens.end - tokens.start, text.classes, tokens.word, traits, units.first, units.stop)
-    first, stop, unit, hashes = _spans(roles, tokens.flags, terms.of_token, terms.hashes, units.first, units.stop)
-    phrase, earliest = intern(hashes)
-    return Candidates(roles, first, stop, unit, phrase, earliest, hashes.take(earliest))
+    return (
+        tokens.flags, tokens.start, tokens.end, text.classes, tokens.word, traits, terms.of_token, terms.hashes,
+        units.first, units.stop,
+    )  # fmt: skip
 
 
 @kernel
-def _roles(flags: Ints, lengths: Ints, classes: Ints, word: Ints, traits: Floats, first: Ints, stop: Ints) -> Ints:
+def find_candidates(
+    flags: Ints, start: Ints, end: Ints, classes: Ints, word: Ints, traits: Floats, term: Ints, stems: Hashes,
+    unit_first: Ints, unit_stop: Ints,
+) -> Candidates:  # fmt: skip
+    """`candidates_of` for kernels."""
+    roles = _roles(flags, start, end, classes, word, traits, unit_first, unit_stop)
+    first, stop, unit, hashes = _spans(roles, flags, term, stems, unit_first, unit_stop)
+    phrase, earliest = intern(hashes)
+    return Candidates(roles, first, stop, unit, phrase, earliest, gather(hashes, earliest))
+
+
+@kernel
+def _roles(
+    flags: Ints, start: Ints, end: Ints, classes: Ints, word: Ints, traits: Floats, first: Ints, stop: Ints
+) -> Ints:
     roles = np.zeros(len(word), np.int32)
     capitals = 0
     for flag in flags:
@@ -84,7 +105,7 @@ def _roles(flags: Ints, lengths: Ints, classes: Ints, word: Ints, traits: Floats
                 roles[token] = NAME
             elif flag & INITIAL and flag & ch.OPEN_BRACKET:  # a party's letter
                 roles[token] = OUTSIDE
-            elif closed or flag & ch.DIGIT or (lengths[token] == 1 and not flag & (ch.UPPER | ch.UNSPACED)):
+            elif closed or flag & ch.DIGIT or (end[token] - start[token] == 1 and not flag & (ch.UPPER | ch.UNSPACED)):
                 roles[token] = MODIFIER if hyphenated else OUTSIDE
             elif _is_name(flags, classes, trait, token, cased, token == first[unit]):
                 # "Russian" alone is an adjective, though "Russian Federation" is a name.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..hashing import HashIndex, intern, mix
+from ..hashing import HashIndex, gather, intern, mix
 from ..jit import Bools, Hashes, Ints, kernel
 from ..segment.tokens import Tokens, hash_words
 from ..segment.words import words_of
@@ -39,8 +39,13 @@ def terms_of(tokens: Tokens, language: str) -> Terms:
     if len(missing):
         stems[missing] = hash_words(stemmer(language)(tokens.spell(missing)))
         _remember(_CACHE, salt, tokens.hashes, stems, missing)
+    return Terms(*_group(stems, tokens.word, tokens.first))
+
+
+@kernel
+def _group(stems: Hashes, word: Ints, first: Ints) -> tuple[Ints, Ints, Hashes]:
     of_word, first_word = intern(stems)
-    return Terms(of_word.take(tokens.word), tokens.first.take(first_word), stems.take(first_word))
+    return gather(of_word, word), gather(first, first_word), gather(stems, first_word)
 
 
 @kernel

@@ -52,7 +52,11 @@ def whole_characters(value: Any, depth: int = 0) -> Any:
         InputError: The value is nested too deeply.
     """
     if isinstance(value, str):
-        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+        try:
+            value.isascii() or value.encode("utf-16-le")  # ten times as fast as a search
+        except UnicodeEncodeError:
+            return _SURROGATE.sub("\ufffd", value)
+        return value
     if not isinstance(value, dict | list | tuple):
         return value
     check_depth(depth + 1)

@@ -25,15 +25,21 @@ _NONE = np.zeros(0, np.int32)
 
 def token_marks(analysis: Analysis) -> Floats:
     """Return two rows: each token's key phrase score, and its confidence as the trigger of an asserted event."""
-    found, phrases = analysis.mentions, analysis.phrases
-    triggers = (_NONE, _NONE, phrases.score) if found is None else (found.token, found.status, found.confidence)
-    return _marks(len(analysis.roles), *phrases, *triggers)
+    return marks_of(len(analysis.roles), *marked(analysis))
+
+
+def marked(analysis: Analysis) -> tuple[Ints, Ints, Floats, Ints, Ints, Floats]:
+    """Return the key phrases and the triggers, as `marks_of` takes them."""
+    found, (first, stop, score) = analysis.mentions, analysis.phrases
+    if found is None:
+        return first, stop, score, _NONE, _NONE, score
+    return first, stop, score, found.token, found.status, found.confidence
 
 
 def term_features(analysis: Analysis, centrality: Doubles, marks: Floats) -> Floats:
     """Return a row for each feature and a column for each term."""
     text, terms = analysis.text, analysis.terms
-    return _term_features(
+    return describe_terms(
         text.units, text.tokens.flags, text.classes, analysis.roles, terms.of_token, len(terms.first),
         text.tokens.word, analysis.traits, centrality, marks,
     )  # fmt: skip
@@ -45,7 +51,7 @@ def unit_features(analysis: Analysis, centrality: Doubles, marks: Floats, chance
     The last row, `WORDING`, is left for the caller to fill.
     """
     text = analysis.text
-    return _unit_features(
+    return describe_units(
         text.units, text.tokens.flags, text.classes, analysis.roles, analysis.terms.of_token,
         text.tokens.word, analysis.traits, centrality, marks, chances,
     )  # fmt: skip
@@ -58,11 +64,12 @@ def wording(analysis: Analysis) -> tuple[Ints, Ints, Floats]:
         The slots, where each unit's start among them (and where the last ends), and each unit's weight for a slot.
     """
     units, tokens = analysis.text.units, analysis.text.tokens
-    return _wording(units.first, units.stop, tokens.word, tokens.hashes)
+    return slots_of(units.first, units.stop, tokens.word, tokens.hashes)
 
 
 @kernel
-def _wording(first: Ints, stop: Ints, word: Ints, hashes: Hashes) -> tuple[Ints, Ints, Floats]:
+def slots_of(first: Ints, stop: Ints, word: Ints, hashes: Hashes) -> tuple[Ints, Ints, Floats]:
+    """`wording` for kernels."""
     slots, starts = np.empty(2 * len(word) + len(first), np.int32), np.zeros(len(first) + 1, np.int32)
     weights, count = np.empty(len(first), np.float32), 0
     for unit in range(len(first)):
@@ -78,7 +85,10 @@ def _wording(first: Ints, stop: Ints, word: Ints, hashes: Hashes) -> tuple[Ints,
 
 
 @kernel
-def _marks(size: int, first: Ints, stop: Ints, score: Floats, token: Ints, status: Ints, confidence: Floats) -> Floats:
+def marks_of(
+    size: int, first: Ints, stop: Ints, score: Floats, token: Ints, status: Ints, confidence: Floats
+) -> Floats:
+    """`token_marks` for kernels."""
     marks = np.zeros((2, size), np.float32)
     for phrase in range(len(first)):
         marks[0, first[phrase] : stop[phrase]] = score[phrase]
@@ -88,7 +98,7 @@ def _marks(size: int, first: Ints, stop: Ints, score: Floats, token: Ints, statu
 
 
 @kernel
-def _term_features(
+def describe_terms(
     units: un.Units,
     flags: Ints,
     classes: Ints,
@@ -100,6 +110,7 @@ def _term_features(
     centrality: Doubles,
     marks: Floats,
 ) -> Floats:
+    """`term_features` for kernels."""
     size, count, top = np.float32(len(term)), len(units.first), 1e-9
     uses, first_use, first_unit = np.zeros(terms, np.int32), np.zeros(terms, np.int32), np.zeros(terms, np.int32)
     for unit in range(count - 1, -1, -1):
@@ -164,7 +175,7 @@ def _in_quotation(before: bool, flag: int, inside: bool) -> bool:
 
 
 @kernel
-def _unit_features(
+def describe_units(
     units: un.Units,
     flags: Ints,
     classes: Ints,
@@ -176,6 +187,7 @@ def _unit_features(
     marks: Floats,
     chances: Floats,
 ) -> Floats:
+    """`unit_features` for kernels."""
     count, top = len(units.first), 1e-9
     features = np.zeros((UNIT_FEATURES, count), np.float32)
     first_unit, last_unit = np.full(chances.shape[1], -1, np.int32), np.full(chances.shape[1], -1, np.int32)

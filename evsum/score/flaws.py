@@ -25,11 +25,12 @@ _PERSONAL_SHARE = 0.35
 def flaws(analysis: Analysis) -> tuple[Doubles, Doubles]:
     """Return what each unit costs in any summary, and what it costs besides without the unit before it."""
     text = analysis.text
-    return _flaws(text.units, text.tokens.flags, text.classes, analysis.roles)
+    return flaws_of(text.units, text.tokens.flags, text.classes, analysis.roles)
 
 
 @kernel
-def _flaws(units: un.Units, flags: Ints, classes: Ints, roles: Ints) -> tuple[Doubles, Doubles]:
+def flaws_of(units: un.Units, flags: Ints, classes: Ints, roles: Ints) -> tuple[Doubles, Doubles]:
+    """`flaws` for kernels."""
     count = len(units.first)
     costs, dangling, labelled = np.zeros(count), np.zeros(count), np.zeros(count, np.bool_)
     finished, capitalised, labels, addresses, personal = 0, 0, 0, 0, np.zeros(count, np.bool_)

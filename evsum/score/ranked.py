@@ -5,12 +5,14 @@ from functools import partial
 import numpy as np
 
 from ..analyse.analysis import Analysis
+from ..analyse.key_phrases import NO_TITLE
 from ..analyse.ranker import SHARE_SCALE
-from ..jit import Doubles, Floats, Ints, kernel
-from ..network import sigmoid
+from ..jit import Bools, Doubles, Floats, Hashes, Ints, kernel
+from ..network import forward, sigmoid
 from ..options import Options
+from ..segment.units import Units
 from . import features as ft
-from .flaws import flaws
+from .flaws import flaws_of
 from .paper import paper_method
 from .scores import Scores
 from .sets import Worth, best_set
@@ -23,6 +25,7 @@ _PAIR_WORTH = 1.5
 _TITLE_ODDS = 1.0
 #: A unit's score is its worth over its length plus this: its part of the denominator of a summary's F1.
 _LENGTH_ALLOWANCE = 12
+_WRITTEN = np.zeros(0, np.float32)
 
 
 def ranked(analysis: Analysis, options: Options) -> Scores:
@@ -32,43 +35,52 @@ def ranked(analysis: Analysis, options: Options) -> Scores:
     central = paper_method(analysis, options, filtered=True)
     if not len(central.kept):
         return central
-    ranker, marks, units = analysis.models.ranker(analysis.text.language), ft.token_marks(analysis), analysis.text.units
-    log_odds = ranker.terms.outputs(ft.term_features(analysis, central.values, marks))
-    if analysis.in_title is not None:
-        log_odds[0, analysis.in_title] += _TITLE_ODDS
-    chances = sigmoid(log_odds)
-    features = ft.unit_features(analysis, central.values, marks, chances)
-    if len(ranker.wording):
-        features[ft.WORDING] = _weigh(ranker.wording, *ft.wording(analysis))
-    costs, dangling = flaws(analysis)
-    shares = ranker.units.outputs(features)
-    if analysis.text.speech:
-        shares *= spoken_factors(analysis)
-    worth, values = _worth(shares, units.first, units.stop, costs, dangling)
-    once = np.subtract(chances[0], chances[1], dtype=np.float64)
+    text, terms, ranker = analysis.text, analysis.terms, analysis.models.ranker(analysis.text.language)
+    first, stop, char_start, char_end, form = text.units
+    rows, once = _rank(
+        first, stop, char_start, char_end, form, text.tokens.flags, text.classes, analysis.roles, terms.of_token, len(terms.first),
+        text.tokens.word, text.tokens.hashes, analysis.traits, central.values, *ft.marked(analysis),
+        NO_TITLE if analysis.in_title is None else analysis.in_title,
+        spoken_factors(analysis) if text.speech else _WRITTEN,
+        ranker.terms.hidden, ranker.terms.output, ranker.wording, ranker.units.hidden, ranker.units.output,
+    )  # fmt: skip
     return Scores(
-        values, central.kept, partial(best_set, analysis, Worth(worth, once, dangling, ranker.reference_words))
+        rows[0], central.kept, partial(best_set, analysis, Worth(rows[1], once, rows[2], ranker.reference_words))
     )
 
 
 @kernel
-def _weigh(model: Floats, slots: Ints, starts: Ints, weights: Floats) -> Floats:
-    totals = np.zeros(len(weights), np.float32)
-    for unit in range(len(weights)):
-        total = np.float32(0)
-        for at in range(starts[unit], starts[unit + 1]):
-            total += model[slots[at]]
-        totals[unit] = total * weights[unit]
-    return totals
-
-
-@kernel
-def _worth(shares: Floats, first: Ints, stop: Ints, costs: Doubles, dangling: Doubles) -> tuple[Doubles, Doubles]:
-    worth, values = np.empty(len(first)), np.empty(len(first))
+def _rank(
+    first: Ints, stop: Ints, char_start: Ints, char_end: Ints, form: Ints, flags: Ints, classes: Ints, roles: Ints,
+    term: Ints, terms: int, word: Ints, hashes: Hashes, traits: Floats, centrality: Doubles,
+    phrase_first: Ints, phrase_stop: Ints, phrase_score: Floats, trigger: Ints, status: Ints, confidence: Floats,
+    in_title: Bools, factors: Floats,
+    term_hidden: Floats, term_output: Floats, wording: Floats, unit_hidden: Floats, unit_output: Floats,
+) -> tuple[Doubles, Doubles]:  # fmt: skip
+    """Rows of each unit's score, worth and dangling cost, and each term's worth: see `Worth`."""
+    units = Units(first, stop, char_start, char_end, form)
+    marks = ft.marks_of(len(term), phrase_first, phrase_stop, phrase_score, trigger, status, confidence)
+    described = ft.describe_terms(units, flags, classes, roles, term, terms, word, traits, centrality, marks)
+    log_odds = forward(term_hidden, term_output, described)
+    for one in range(len(in_title)):
+        log_odds[0, one] += _TITLE_ODDS * in_title[one]
+    chances, once = sigmoid(log_odds), np.empty(terms)
+    for one in range(terms):
+        once[one] = chances[0, one] - chances[1, one]
+    features = ft.describe_units(units, flags, classes, roles, term, word, traits, centrality, marks, chances)
+    if len(wording):
+        slots, starts, weights = ft.slots_of(first, stop, word, hashes)
+        for unit in range(len(first)):
+            total = np.float32(0)
+            for at in range(starts[unit], starts[unit + 1]):
+                total += wording[slots[at]]
+            features[ft.WORDING, unit] = total * weights[unit]
+    shares, (costs, dangling) = forward(unit_hidden, unit_output, features), flaws_of(units, flags, classes, roles)
+    rows = np.empty((3, len(first)))
     for unit in range(len(first)):
-        length = stop[unit] - first[unit]
-        overlap = max(shares[0, unit] + _PAIR_WORTH * shares[1, unit], 0.0) / SHARE_SCALE * length
-        worth[unit] = overlap - costs[unit]
+        length, factor = stop[unit] - first[unit], factors[unit] if len(factors) else np.float32(1)
+        overlap = max(shares[0, unit] + _PAIR_WORTH * shares[1, unit], 0.0) * factor / SHARE_SCALE * length
+        rows[1, unit], rows[2, unit] = overlap - costs[unit], dangling[unit]
         # Flaws never take a score to zero, so that flawed units keep their order.
-        values[unit] = max(worth[unit] - dangling[unit] / 2, overlap / 100) / (length + _LENGTH_ALLOWANCE)
-    return worth, values
+        rows[0, unit] = max(rows[1, unit] - dangling[unit] / 2, overlap / 100) / (length + _LENGTH_ALLOWANCE)
+    return rows, once

@@ -103,7 +103,9 @@ class Text:
 
     def unit_line(self, unit: int) -> str:
         """Return a unit cleaned and on one line."""
-        line = " ".join(self.document.text[self.units.char_start.item(unit) : self.units.char_end.item(unit)].split())
+        line = self.document.text[self.units.char_start.item(unit) : self.units.char_end.item(unit)]
+        if self.speech or "  " in line or not line.isprintable():
+            line = " ".join(line.split())
         # What was blanked may have stood right before a mark.
         return line if self.speech is None else _BEFORE_MARK.sub("", line).strip(", ")
 

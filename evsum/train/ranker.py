@@ -92,7 +92,10 @@ def cases_of(job: Job) -> list[Case]:
     language = job.language or _main_language(examples)
     examples, models = in_language(examples, language, job), Models.load(job.models)
     if language == ENGLISH:
-        return [Case.of(each, replace(models, vocabulary=vocabulary)).leaning(_LEAD_PRIOR) for each, vocabulary in held_out(examples)]
+        return [
+            Case.of(each, replace(models, vocabulary=vocabulary)).leaning(_LEAD_PRIOR)
+            for each, vocabulary in held_out(examples)
+        ]
     return [Case.of(example, models) for example in examples]
 
 

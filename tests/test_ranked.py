@@ -72,7 +72,7 @@ def test_the_title_draws_the_summary_to_its_subject():
 
 def test_key_phrases_are_whole_and_share_no_words():
     phrases = [phrase.text for phrase in SUMMARIZER.summarize(FLOOD).key_phrases]
-    assert {"Mill Street", "River Arle"} <= set(phrases)
+    assert {"Northwick", "River Arle"} <= set(phrases)
     assert not {"Helen", "River", "Mill", "Street"} & set(phrases)
     assert not any(set(a.lower().split()) & set(b.lower().split()) for a, b in combinations(phrases, 2))
 

@@ -38,8 +38,8 @@ def ranked(analysis: Analysis, options: Options) -> Scores:
     text, terms, ranker = analysis.text, analysis.terms, analysis.models.ranker(analysis.text.language)
     first, stop, char_start, char_end, form = text.units
     rows, once = _rank(
-        first, stop, char_start, char_end, form, text.tokens.flags, text.classes, analysis.roles, terms.of_token, len(terms.first),
-        text.tokens.word, text.tokens.hashes, analysis.traits, central.values, *ft.marked(analysis),
+        first, stop, char_start, char_end, form, text.tokens.flags, text.classes, analysis.roles, terms.of_token,
+        len(terms.first), text.tokens.word, text.tokens.hashes, analysis.traits, central.values, *ft.marked(analysis),
         NO_TITLE if analysis.in_title is None else analysis.in_title,
         spoken_factors(analysis) if text.speech else _WRITTEN,
         ranker.terms.hidden, ranker.terms.output, ranker.wording, ranker.units.hidden, ranker.units.output,

@@ -29,7 +29,7 @@ schemas: .venv/installed
 
 CORPUS ?= $(DATA)/summaries/cnndm.test.jsonl.gz
 
-# sumy needs nltk's punkt_tab data; see docs/evaluation.md.
+# sumy needs nltk's punkt_tab data; see docs/performance.md.
 .PHONY: bench
 bench: .venv/installed
 	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench]'
@@ -107,3 +107,12 @@ vectors: .venv/installed
 .PHONY: bench-events
 bench-events: .venv/installed
 	$(BIN)/python -m benchmarks.events $(DATA)
+
+# Needs uv, and Python 3.11 and 3.13. It installs what is committed.
+.PHONY: test-install clean
+test-install: .venv/installed
+	$(BIN)/pytest -m long tests/test_install.py
+
+# Forgets the compiled kernels.
+clean:
+	find evsum -name '*.nb[ic]' -delete

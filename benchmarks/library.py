@@ -34,7 +34,6 @@ from evsum.errors import EvsumError
 from evsum.evaluate.rouge import rouge
 from evsum.language import ENGLISH
 from evsum.options import Options
-from evsum.score.methods import METHODS
 
 System = Callable[[list[str]], list[bytes]]
 
@@ -44,7 +43,13 @@ SENTENCES, SUMMA_WORDS, LEDE_CHARACTERS = 3, 70, 500
 SHOWN = ("ROUGE-1", "ROUGE-2", "ROUGE-Lsum")
 #: Words in an input, and how many such inputs are timed together.
 SIZES = {100: 100, 10_000: 3, 100_000: 1}
-WARM_UP_ARTICLES = 5
+DOCUMENTS = (3, 30, 300)
+WARM_UP_ARTICLES, FILE_ARTICLES = 5, 20_000
+LEDE_LOOP = f"""
+import json, sys, lede
+for line in open(sys.argv[1]):
+    print(json.dumps({{"summary": lede.summarize(json.loads(line)["text"], max_length={LEDE_CHARACTERS}).summary}}))
+"""
 
 
 def system(summarize: Callable[[str], str]) -> System:
@@ -158,6 +163,26 @@ def on_sizes(systems: dict[str, System], articles: list[Article], repeats: int) 
     show(f"Growth for {longest // long} times the input", growth)
 
 
+def on_collections(lede_system: System, articles: list[Article], repeats: int) -> None:
+    """Articles summarized together, against lede on each of them alone."""
+    summarizer, rows = Summarizer(), {}
+
+    def together(texts: list[str]) -> list[bytes]:
+        return [summarizer.summarize({"documents": texts}).to_json()]
+
+    for count in DOCUMENTS:
+        texts = [article.text for article in islice(cycle(articles), count)]
+        together(texts)
+        costs, _ = race({"ours": together, "lede": lede_system}, texts, repeats)
+        peak = peak_megabytes(lambda _, texts=texts: together(texts), "")
+        rows[f"{count} documents"] = {
+            "CPU ms": costs["ours"] * count,
+            "x lede": costs["lede"] / costs["ours"],
+            "peak MB": peak,
+        }
+    show("Collections", rows)
+
+
 def run_command(command: list[str]) -> tuple[float, float]:
     """Return a command's CPU and wall-clock seconds."""
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
@@ -182,6 +207,23 @@ def on_commands(article: Article, repeats: int) -> None:
     show("The command, from start to exit, on one article", rows)
 
 
+def on_large_file(articles: list[Article]) -> None:
+    """JSON Lines through the command, from start to exit, against a loop around lede."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "articles.jsonl")
+        path.write_text(
+            "".join(json.dumps({"text": row.text}) + "\n" for row in islice(cycle(articles), FILE_ARTICLES))
+        )
+        commands = {
+            "evsum, one process": ["evsum", "summarize", "--json", "--jobs=1", str(path)],
+            "evsum": ["evsum", "summarize", "--json", str(path)],
+            "lede": [Path(sys.executable).name, "-c", LEDE_LOOP, str(path)],
+        }
+        wall = {name: run_command(command)[1] for name, command in commands.items()}
+    rows = {name: {"wall s": seconds, "x lede": wall["lede"] / seconds} for name, seconds in wall.items()}
+    show(f"The command on {FILE_ARTICLES:,} articles, with {os.cpu_count()} cores", rows)
+
+
 def read_arguments(description: str) -> tuple[list[Article], Tokenizer, int]:
     """Return the articles that the command line names, sumy's tokenizer, and the number of repeats."""
     parser = argparse.ArgumentParser(description=description)
@@ -202,15 +244,17 @@ def read_arguments(description: str) -> tuple[list[Article], Tokenizer, int]:
 
 
 def main() -> None:
-    """Run the three parts."""
+    """Run every part."""
     articles, tokenizer, repeats = read_arguments(__doc__)
-    systems = {name: system for method in METHODS for name, system in ours(method).items()} | peers(tokenizer)
+    systems = ours(DEFAULT) | ours("ef-kpc") | peers(tokenizer)
     for system in systems.values():
         system([article.text for article in articles[:WARM_UP_ARTICLES]])
     on_articles(systems, articles, tokenizer, repeats)
     # sumy and summa compare all pairs of sentences in the interpreter, which is too slow for the longest text.
-    on_sizes({name: systems[name] for name in (*METHODS, "lede")}, articles, repeats)
+    on_sizes({name: systems[name] for name in (*ours(DEFAULT), "lede")}, articles, repeats)
+    on_collections(systems["lede"], articles, repeats)
     on_commands(articles[0], repeats)
+    on_large_file(articles)
 
 
 if __name__ == "__main__":

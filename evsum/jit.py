@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numpy.typing import NDArray
 
 Bools = NDArray[np.bool_]
@@ -27,6 +28,23 @@ def _compile(function: F, **options: Any) -> F:
     except RuntimeError:
         # numba refuses to cache when no folder is writable, as on a read-only disk.
         return cast(F, numba.njit(error_model="numpy", **options)(function))
+
+
+def on_first_compile(notify: Callable[[], None]) -> None:
+    """Call `notify` once, if some kernel turns out not to be on disk yet."""
+
+    class Once(event.Listener):  # type: ignore[misc]
+        pending = True
+
+        def on_start(self, _: object) -> None:
+            if self.pending:
+                self.pending = False
+                notify()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Once())
 
 
 def kernel(function: F) -> F:

@@ -8,7 +8,6 @@ MAX_DEPTH = 64
 MAX_ITEMS = 10_000
 #: A part for each word, and some around them. 16 MB of real recogniser output or markup has fewer.
 MAX_PARTS = MAX_WORDS + 10_000
-MAX_DOCUMENTS = 10_000
 
 
 def check_size(size: int) -> None:
@@ -21,12 +20,6 @@ def check_words(count: int) -> None:
     """Refuse a message of `count` words if it is over the limit."""
     if count > MAX_WORDS:
         raise InputError("too_many_words", f"the message is over the limit of {MAX_WORDS:,} words; send it in parts")
-
-
-def check_documents(count: int) -> None:
-    """Refuse a collection of `count` documents if it is over the limit."""
-    if count > MAX_DOCUMENTS:
-        raise InputError("too_large", f"the collection is over the limit of {MAX_DOCUMENTS:,} documents")
 
 
 def check_parts(count: int) -> None:

@@ -17,7 +17,7 @@ from pydantic.dataclasses import dataclass
 from pydantic.json_schema import SkipJsonSchema
 
 from .dates import latest_moment, moment
-from .limits import MAX_DOCUMENTS
+from .limits import MAX_ITEMS
 from .options import Kind, Language, Method, Query, SentenceCount, Weights, WordBudget
 
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
@@ -118,7 +118,7 @@ class Message(_Input):
         None, description="Timed stretches of speech, in order."
     )
     words: Annotated[tuple[Word, ...], Field(fail_fast=True)] | None = Field(None, description="Timed words, in order.")
-    documents: Annotated[tuple["Message", ...], Field(fail_fast=True, max_length=MAX_DOCUMENTS)] | None = Field(
+    documents: Annotated[tuple["Message", ...], Field(fail_fast=True, max_length=MAX_ITEMS)] | None = Field(
         None, description="Makes this message a collection: articles or transcripts to summarize together."
     )
     language: str | None = Field(None, description="A language tag such as en or pt-BR, or a name.")

@@ -181,7 +181,7 @@ def test_the_id_changes_with_any_document_and_the_item_id_does_not():
         ([FIRST, {"id": "x"}], "documents.1: .*no content"),
         ([{"documents": [FIRST]}], "another collection"),
         ("text", "must be a list"),
-        (["a"] * 10_001, "10,000 documents"),
+        (["a"] * 10_001, "10,000 items"),
         (["word " * 300_000] * 2, "500,000 words"),
     ],
 )

@@ -4,6 +4,7 @@ import typer
 
 from .evaluate import evaluate
 from .methods import methods
+from .render import announce_compiling
 from .summarize import summarize
 from .train import train
 
@@ -13,6 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.callback()(announce_compiling)
 app.command()(summarize)
 app.command()(methods)
 app.command()(evaluate)

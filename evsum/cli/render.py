@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import typer
 
 from ..errors import EvsumError, InputError
+from ..jit import on_first_compile
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -20,6 +21,12 @@ def printable(text: str) -> str:
 def complain(message: str) -> None:
     """Write one line to standard error."""
     sys.stderr.write(f"evsum: {printable(message)}\n")
+
+
+def announce_compiling() -> None:
+    """On a terminal, explain the wait of the first run."""
+    if sys.stderr.isatty():
+        on_first_compile(lambda: complain("compiling for this machine, which takes a minute or two and is done once"))
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from itertools import groupby, islice
 
 from ..broadcast import Update
 from ..errors import InputError
-from ..limits import check_documents
+from ..limits import check_items
 from ..message import Message
 from ..pipeline import embargo_note
 from ..read import joined
@@ -46,7 +46,7 @@ class Run:
             record = self._entry.record
             name = self._entry.place if isinstance(record, Record) and record.line > 1 else self._entry.label
             documents += message.documents or [message.model_copy(update={"id": message.id or name})]
-            check_documents(len(documents))
+            check_items(len(documents))
         if documents:
             yield self._summarizer.summarize(Message(documents=tuple(documents)))
 

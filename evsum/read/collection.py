@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..errors import InputError
-from ..limits import check_documents
+from ..limits import check_items
 from .item import OWN_FORMAT, Fields, Item
 
 
@@ -16,7 +16,7 @@ def read_collection(value: Fields, read: Callable[[Any], list[Item]]) -> Item:
     """
     if not isinstance(documents := value["documents"], list):
         raise InputError("invalid_message", 'documents: it must be a list, such as [{"text": "..."}]')
-    check_documents(len(documents))
+    check_items(len(documents))
     messages = []
     for number, document in enumerate(documents):
         try:

@@ -15,6 +15,8 @@ from ..segment import units as un
 #: Used only where there is nothing else.
 UNFIT = 12.0
 _POOR, _WEAK = 3.0, 1.5
+#: For each doubt that an inferred unit starts and ends where its sentence does. Set on development data.
+_DOUBTFUL = 0.4
 _FEWEST_WORDS = 5
 #: A caption's label, as in "Under water: The high street on Friday", has at most this many words.
 _LABEL_WORDS = 5
@@ -58,6 +60,7 @@ def flaws_of(units: un.Units, flags: Ints, classes: Ints, roles: Ints) -> tuple[
             costs[unit] = _POOR
         elif labelled[unit] or flags[stop] & ch.COLON:
             costs[unit] = _WEAK
+        costs[unit] += _DOUBTFUL * (form // un.DOUBT)
         if unit > 0:
             dangling[unit] = leans_back(flags, classes, roles, first, stop)
     return costs, dangling

@@ -8,6 +8,7 @@ from . import characters as ch
 from .tokens import ALL_CAPITALS, Tokens
 
 # A token's cut says whether a unit starts there, and on what evidence.
+#: An inferred cut is `INFERRED` plus its doubt: the chance that it is wrong, in tenths.
 NO_CUT, MARKED, INFERRED = range(3)
 
 #: No editor wraps lines at more characters than this, so a longer line was ended on purpose.

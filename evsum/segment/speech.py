@@ -22,10 +22,11 @@ _WRITTEN, _SPOKEN = (60, 400), (45, 80)
 _WORDS_A_MARK = 30
 _MARKS = ch.TERMINAL | ch.COMMA | ch.COLON | ch.DASH
 
-# Log odds. The first three were chosen on the dev splits, and the rest by judgement.
+# Log odds. The first four were chosen on the dev splits, and the rest by judgement.
 _THRESHOLD = -0.6
 _TOO_SHORT = np.array([0, 1.0, 0.8, 0.4, 0.2])  # by the words that a cut would leave on either side
 _OVERDUE = 0.02  # for each word past `_USUAL`
+_WRITTEN_RESERVE = 1.0  # written sentences are longer, and two that are left joined still read well
 _ANY_LANGUAGE = -2.5
 _AT_LINE_END, _AT_COMMA, _AT_CAPITAL, _AT_SPACE, _IN_WORD = 1.0, 1.0, 4.0, 3.0, -20.0
 #: Where no model reads the words, a pause counts this many times over.
@@ -73,7 +74,7 @@ def cut_speech(
     bare = _bare(cuts, tokens.flags, *_SPOKEN, True)
     if bare[resume:].any():
         heard = _heard(gaps.signs, gaps.pause, gaps.timing, english, model.pause_odds)
-        _infer(cuts, bare, _read(tokens, classes, gaps.timing, bare, english, model) + heard, resume)
+        _infer(cuts, bare, english, _read(tokens, classes, gaps.timing, bare, english, model) + heard, resume)
     cuts[resume : resume + 1] = np.maximum(cuts[resume : resume + 1], MARKED)
     return cuts
 
@@ -82,8 +83,8 @@ def cut_run_ons(cuts: Ints, tokens: Tokens, classes: Ints, english: bool, model:
     """Add to the `cuts` of written text where its punctuation is missing, which may be only in parts."""
     bare = _bare(cuts, tokens.flags, *_WRITTEN, False)
     if bare.any():
-        untimed = np.zeros(len(cuts), np.int32)
-        _infer(cuts, bare, _read(tokens, classes, untimed, bare, np.full(len(cuts), english), model or shipped()), 0)
+        untimed, read = np.zeros(len(cuts), np.int32), np.full(len(cuts), english)
+        _infer(cuts, bare, read, _read(tokens, classes, untimed, bare, read, model or shipped()) - _WRITTEN_RESERVE, 0)
 
 
 def _read(tokens: Tokens, classes: Ints, timing: Ints, bare: Bools, english: Bools, model: BoundaryModel) -> Doubles:
@@ -188,12 +189,13 @@ def _heard(signs: Ints, pause: Doubles, timing: Ints, english: Bools, pause_odds
 
 
 @kernel
-def _infer(cuts: Ints, bare: Bools, odds: Doubles, first: int) -> None:
+def _infer(cuts: Ints, bare: Bools, english: Bools, odds: Doubles, first: int) -> None:
     while first < len(cuts):
         if not bare[first]:
             first += 1
             continue
-        cuts[first] = INFERRED
+        guessed = first > 0 and cuts[first] == NO_CUT and english[first]
+        cuts[first] = INFERRED + (round(10 / (1 + np.exp(odds[first]))) if guessed else 0)
         stop = first + 1
         while stop < min(len(cuts), first + _LONGEST + len(_TOO_SHORT)) and cuts[stop] == NO_CUT:
             stop += 1

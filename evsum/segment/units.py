@@ -14,6 +14,7 @@ TERMINATED = 1 << 1
 OPENS_PARAGRAPH = 1 << 2
 CUT_QUOTE = 1 << 3  # part of a quotation that starts or ends in another unit
 PRUNED = 1 << 4  # clauses were dropped from its start or end to meet a word budget
+DOUBT = 1 << 8  # this many times the doubts of the cuts at both its ends
 
 #: A quotation with no end in sight is taken to stop after this many units.
 _LONGEST_QUOTE = 4
@@ -55,7 +56,8 @@ def _units(
     token, position, quoted = 0, 0, 0
     for unit in range(count):
         first[unit], char_start[unit] = token, _opening(codes, table, position, start[token])
-        form[unit] |= INFERRED if cuts[token] == sentences.INFERRED else 0
+        form[unit] |= INFERRED if cuts[token] >= sentences.INFERRED else 0
+        form[max(unit - 1, 0) : unit + 1] += DOUBT * max(cuts[token] - sentences.INFERRED, 0)
         if unit == 0 or flags[token] & ch.NEWLINE:
             form[unit] |= OPENS_PARAGRAPH
             quoted = 0

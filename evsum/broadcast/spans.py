@@ -23,8 +23,8 @@ FEWEST_WORDS = 12
 LONGEST_TEASER = 80
 
 # Log odds, chosen on the dev split.
-#: A story starts above this, a chance of 22%, since mixing two is worse than cutting one.
-_OPENS = -1.25
+#: A story starts above this, a chance of 18%, since mixing two is worse than cutting one.
+_OPENS = -1.5
 #: What a captioner's mark adds, which leaves unsplit only what plainly goes on.
 _MARK = 8.0
 #: What a listed transition adds, and a teaser shortly before.
@@ -105,6 +105,8 @@ def _cut(
             else:
                 overdue = max(1 + (spent - 1) / _OVERDUE_SHARE, 0)
                 likely = opens[unit] + _OVERDUE * overdue + _TEASED * (first[unit] <= teased) > 0
+                # Too few words for a story would be lost as chatter, so only a mark cuts them off the end.
+                likely &= stop[-1] - first[unit] >= FEWEST_WORDS or opens[unit] > _SURE
                 ends = in_break or (peak and likely and (words >= _RIVALS or opens[unit] >= min(opens[opener], _SURE)))
             if not ends and spent < 1:
                 continue

@@ -72,7 +72,8 @@ def cut_speech(
     """Return each token's cut. A unit starts at the token `resume`, and what comes before it is only context."""
     cuts = _sure_cuts(tokens.codes, ch.TABLE, tokens.start, tokens.end, tokens.flags, classes, gaps.signs)
     bare = _bare(cuts, tokens.flags, *_SPOKEN, True)
-    if bare[resume:].any():
+    bare[:resume] = False
+    if bare.any():
         heard = _heard(gaps.signs, gaps.pause, gaps.timing, english, model.pause_odds)
         _infer(cuts, bare, english, _read(tokens, classes, gaps.timing, bare, english, model) + heard, resume)
     cuts[resume : resume + 1] = np.maximum(cuts[resume : resume + 1], MARKED)

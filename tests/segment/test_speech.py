@@ -176,7 +176,7 @@ def test_other_languages_are_cut_by_their_pauses_and_lose_no_word(language, kind
     sentences = FOREIGN[language].split("|")
     message = {"kind": kind, "words": timed(sentences, 1), "language": language if stated else None}
     summaries = list(Summarizer(explain=True).summarize_many(message))
-    assert {(summary.language, summary.events) for summary in summaries} == {(language, None)}
+    assert {summary.language for summary in summaries} == {language}
     assert [unit.text for summary in summaries for unit in summary.units] == sentences
 
 

@@ -44,6 +44,10 @@ bench-methods: .venv/installed
 	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench]'
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.methods --repeats 3 $(CORPUS)
 
+.PHONY: bench-broadcasts
+bench-broadcasts: .venv/installed
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/broadcasts.py $(DATA)
+
 .PHONY: bench-languages
 bench-languages: .venv/installed
 	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench,frequencies]'

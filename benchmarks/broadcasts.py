@@ -1,0 +1,150 @@
+"""Speech: the choice of sentences, the edges of inferred units, and the cost beside articles."""
+
+import argparse
+import csv
+import json
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from functools import cache, partial
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evsum import Summarizer
+from evsum.corpora import Article, read_rows
+from evsum.evaluate import show, tasks
+from evsum.evaluate.job import Job
+from evsum.evaluate.words import letters_before, unpunctuate
+from evsum.message import Message
+from evsum.options import Options
+from evsum.recordings import Recording
+from evsum.segment.tokens import tokenize
+from evsum.summary import Summary
+
+#: Model-labelled. A row names a story by its sentences `first:stop` in a corpus's `row`, all counted from 0.
+PICKS = Path(__file__).with_name("broadcast_picks.csv")
+HOUR_WORDS, CUE_WORDS, REPEATS = 9000, 8, 7
+WORD_SECONDS = 3600 / HOUR_WORDS
+
+
+@cache
+def recordings(data: Path, corpus: str) -> list[Recording]:
+    """Read a corpus of speech."""
+    return list(read_rows(data / "speech" / f"{corpus}.jsonl.gz", Recording))
+
+
+def articles(data: Path) -> list[str]:
+    """Read the test articles."""
+    return [row.text for row in read_rows(data / "summaries" / "cnndm.test.jsonl.gz", Article)]
+
+
+def picks(data: Path) -> None:
+    """Compare the default with `lead` and `ef-kpc` against the best three sentences of 100 stories."""
+    rows = []
+    for pick in csv.DictReader(PICKS.read_text("utf-8").splitlines()):
+        first, stop = int(pick["first"]), int(pick["stop"])
+        texts = [each.text for each in recordings(data, pick["corpus"])[int(pick["row"])].sentences[first:stop]]
+        best = [int(index) - first for index in pick["best"].split()]
+        labels = {"selected": [best], "references": ["\n".join(texts[index] for index in best)], "half": pick["half"]}
+        rows.append(json.dumps({"kind": "transcript", "sentences": texts} | labels))
+    with tempfile.TemporaryDirectory() as folder:
+        corpus = Path(folder, "picks.jsonl")
+        corpus.write_text("\n".join(rows), "utf-8")
+        for bare in (False, True):
+            job = Job(corpus, Options(), [Options().method, "lead", "ef-kpc"], by="half", no_punctuation=bare)
+            report = tasks.evaluate(job, "summaries")
+            for section in report.sections:
+                section.results = [each for each in section.results if each.measure in ("Sentences", "ROUGE-1")]
+                section.tables = {}
+            print("\nWithout case and punctuation" if bare else "As transcribed")
+            show.print_report(report.model_copy(update={"sections": report.sections[1:]}))
+
+
+def edges(data: Path) -> None:
+    """Count the chosen units of unpunctuated articles that start and end within a word of a sentence's edge."""
+    summarizer, near = Summarizer(explain=True), []
+    for text in articles(data):
+        bare = unpunctuate(text)
+        # Places are numbers of words, found through the letters before them, which the two texts share.
+        words = letters_before(bare)[tokenize(bare).start]
+        true = np.append(words.searchsorted(_edges(text, summarizer.summarize(text).units or [])), [0, len(words)])
+        for chosen in words.searchsorted(_edges(bare, summarizer.summarize(bare).sentences)):
+            near.append(np.abs(chosen[:, None] - true).min(axis=1).max() <= 1)
+    print(f"{statistics.fmean(near):.1%} of {len(near):,} chosen units start and end within a word of a true boundary")
+
+
+def _edges(text: str, units: Any) -> Any:
+    return letters_before(text)[[(unit.char_start, unit.char_end) for unit in units]]
+
+
+def speed(data: Path) -> None:
+    """Time unpunctuated speech against articles, from a message to JSON. Inputs take turns, and the median counts."""
+    summarizer = Summarizer()
+    spoken = unpunctuate(" ".join(each.text for row in recordings(data, "tvnews_cc.test") for each in row.sentences))
+    words = list(islice(cycle(spoken.split()), 10 * HOUR_WORDS))
+    times = (WORD_SECONDS * np.arange(len(words) + 1)).tolist()
+    timed = [{"word": word, "start": times[at], "end": times[at] + WORD_SECONDS / 2} for at, word in enumerate(words)]
+    cues = [
+        {"text": " ".join(words[at : at + CUE_WORDS]), "start": times[at], "end": times[at + CUE_WORDS]}
+        for at in range(0, len(words), CUE_WORDS)
+    ]
+    chunks = [
+        Message.model_validate({"stream_id": "one", "sequence": number, "segments": [cue]})
+        for number, cue in enumerate(cues[: HOUR_WORDS // CUE_WORDS])
+    ]
+
+    def written(summaries: Any) -> list[bytes]:
+        return list(map(Summary.to_json, summaries))
+
+    def whole(messages: list[Message]) -> list[bytes]:
+        return written(summarizer.summarize_many(messages))
+
+    def live(dumps: bool) -> None:
+        stream = summarizer.stream()
+        for chunk in chunks:
+            written(stream.feed(chunk).summaries)
+            if dumps:
+                stream.dump()
+
+    texts = articles(data)[:50]
+    runs: dict[str, tuple[Callable[[], object], int]] = {
+        "articles": (partial(whole, [Message(text=text) for text in texts]), sum(len(text.split()) for text in texts))
+    }
+    for hours in (1, 10):
+        size = hours * HOUR_WORDS
+        contents = {"text": " ".join(words[:size]), "segments": cues[: size // CUE_WORDS], "words": timed[:size]}
+        for kind, field in (("transcript", "text"), *(("broadcast", field) for field in contents)):
+            message = Message.model_validate({"kind": kind, field: contents[field]})
+            runs[f"{hours} h {kind}, {field}"] = partial(whole, [message]), size
+    runs["1 h live"] = partial(live, False), HOUR_WORDS
+    runs["1 h live, dumped each chunk"] = partial(live, True), HOUR_WORDS
+    seconds: dict[str, list[float]] = {name: [] for name in runs}
+    for _ in range(REPEATS + 1):
+        for name, (run, _) in runs.items():
+            start = time.process_time()
+            run()
+            seconds[name].append(time.process_time() - start)
+    cost = {name: statistics.median(seconds[name][1:]) / size for name, (_, size) in runs.items()}
+    print(f"{'':30}{'µs a word':>12}{'x articles':>12}{'x one hour':>12}")
+    for name, each in cost.items():
+        growth = f"{10 * each / cost[name.replace('10', '1')]:12.1f}" if name.startswith("10") else ""
+        print(f"{name:30}{1e6 * each:12.2f}{each / cost['articles']:12.1f}{growth}")
+
+
+def main() -> None:
+    """Run the parts that are asked for."""
+    parts = {part.__name__: part for part in (picks, edges, speed)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of corpora")
+    parser.add_argument("--only", choices=parts)
+    arguments = parser.parse_args()
+    for name in [arguments.only] if arguments.only else parts:
+        parts[name](arguments.data)
+
+
+if __name__ == "__main__":
+    main()

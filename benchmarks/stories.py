@@ -11,6 +11,7 @@ import argparse
 import json
 import re
 import signal
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -38,7 +39,8 @@ from tests.worker.test_stories import StoryPipeline
 OPEN_STORIES, FEW_STORIES = 50_000, 1000
 MEASURED = 6000
 #: Words of at least this IDF are replaced in each round.
-RARE = 4.0
+RARE = 3.0
+_MOST_ARTICLES = 2000
 MARK = "QQQQ"
 
 
@@ -132,7 +134,9 @@ def main() -> None:
     arguments = parser.parse_args()
     summarizer = Summarizer()
     articles, reports = (
-        [article(f"{path.name} {n}", row.text, title=row.title) for n, row in enumerate(read_rows(path, Row))]
+        [article(f"{path.name} {n}", row.text, title=row.title) for n, row in enumerate(read_rows(path, Row))][
+            :_MOST_ARTICLES
+        ]
         for path in (arguments.articles, arguments.stories)
     )
     filling, load = (templates([s.to_json() for s in summarizer.summarize_many(each)]) for each in (articles, reports))
@@ -142,6 +146,8 @@ def main() -> None:
         feed, values = StoryFeed(), rounds(filling)
         while len(feed) < stories:
             feed.add(next(values), time.time())
+            if feed.closed["evicted"]:
+                sys.exit(f"the articles are too few or too alike to open {stories:,} stories")
         entries = feed.changed_entries()
         feed.restore({item_id: value for item_id, value in entries.items() if value})
         feed.warm_up()

@@ -59,11 +59,13 @@ def run(job: Job) -> list[Section]:
 
 def _groups(feed: StoryFeed, summaries: Sequence[Summary], dated: bool, live: bool) -> list[Hashable]:
     dates = [each.published_at.timestamp() if each.published_at else 0.0 for each in summaries]
-    now, groups = 0.0 if live else max(dates), list[Hashable]()
+    now, groups = 0.0 if live else max(dates), dict[str, Hashable]()
     for number, (summary, date) in enumerate(zip(summaries, dates, strict=True)):
         now, name = max(now, date), str(number)
         feed.expire(now)
         changes = {"id": name, "item_id": name, "published_at": summary.published_at if dated else None}
         feed.add(summary.model_copy(update=changes), now)
-        groups.append(feed.story_of(name) or number)
-    return groups
+        # An item counts in the last story that held it, or alone if none did.
+        groups[name] = number
+        groups |= {each: story for each in feed.changed_entries() if (story := feed.story_of(each))}
+    return list(groups.values())

@@ -67,6 +67,7 @@ def _source(report: Report, body: Body, original: Report) -> dict[str, Any]:
         "url": body.url,
         "published_at": body.published_at,
         "copy_of": None if original is report else original.item_id,
+        "former_story_id": body.former_story_id,
     }
 
 

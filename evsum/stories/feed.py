@@ -23,18 +23,20 @@ from .index import StoryIndex
 from .item import Item, to_item
 from .message import StoryMessage
 from .report import Header, Report, Standing
-from .sketch import rows_of
+from .sketch import Packed, rows_of
 from .story import Story
 
 #: What became of a message. The last two change nothing.
 Outcome = Literal["opened", "joined", "copy", "corrected", "retracted", "no_story", "duplicate", "superseded"]
 
-#: Why a story closes: it was quiet too long, it made room for others, or its last report was removed.
-CLOSINGS = ("expired", "evicted", "emptied")
+#: Why a story closes: it was quiet too long, it made room for others, or its last report was removed or moved.
+CLOSINGS = ("expired", "evicted", "emptied", "merged")
 #: Past this many reports, a story lets its oldest go.
 MOST_REPORTS = 250
 _REMEMBERED_IDS = 8
 _ID_LENGTH = 20
+#: When a report joins a story, this many of the most alike get a second look, from this cosine up.
+_RUNNERS_UP, _RUNNER_UP_COSINE = 3, 0.12
 _BLANK: dict[str, Any] = dict.fromkeys(["title", "published_at", "events", "story"])
 _BLANK |= {"schema_version": 1, "revision": 1, "final": True, "outcome": "ok", "language": "en"}
 _BLANK |= {"key_phrases": [], "source": {}, "warnings": []}
@@ -230,16 +232,11 @@ class StoryFeed:
         home = self._stories[earlier.story_id] if earlier and earlier.story_id else None
         home = home if home and home.language == header.language else None
         alone = home is not None and len(home.reports) == 1
-        places, likeness = self._index.nearest(content.sketch, home.place if home else 0)
-        stays = False
-        if home and earlier:
-            at = places.index(home.place)
-            # The first seconds of a live story may have said too little to find the others.
-            stays = likeness[at][0] >= LEAST_COSINE and (not alone or earlier.body().final)
-            del places[at], likeness[at]
+        cosine, others, likeness = self._nearest(content.sketch, home)
         story = home
-        if not stays:
-            found = candidates_of([self._places[each] for each in places], likeness, header.published, header.received)
+        # The first seconds of a live story may have said too little to find the others.
+        if not (earlier and cosine >= LEAST_COSINE and (not alone or earlier.body().final)):
+            found = candidates_of(others, likeness, header.published, header.received)
             story = self._grouping.choose(item_id, found) or (home if alone else None)
         story_id = story.id if story else digest(f"{item_id} {header.seen[-1]}".encode())[:_ID_LENGTH]
         header = header._replace(story_id=story_id, kin=header.number, tolls=tolls_of(content.sketch))
@@ -251,9 +248,29 @@ class StoryFeed:
         self._keep(Report.of(item_id, header, content.body, content.sketch.astype("<u4").tobytes()), header)
         kept = self._stories[story_id]
         self._review(kept)
-        if len(kept.reports) > MOST_REPORTS:
+        for other, (cosine, *_) in zip(others[:_RUNNERS_UP] if story and not original else (), likeness, strict=False):
+            if other is not kept and len(other.reports) == 1 and cosine >= _RUNNER_UP_COSINE:
+                self._look_again(other, kept)
+        while len(kept.reports) > MOST_REPORTS:
             self._let_go(kept)
         return "corrected" if earlier else "copy" if original else "joined" if story else "opened"
+
+    def _nearest(self, sketch: Packed, home: Story | None) -> tuple[float, list[Story], list[list[float]]]:
+        """A report's cosine with its `home`, the other stories that are most like it, and their likeness."""
+        places, likeness = self._index.nearest(sketch, home.place if home else 0)
+        cosine = likeness.pop(places.index(home.place))[0] if home else 0.0
+        return cosine, [self._places[each] for each in places if not home or each != home.place], likeness
+
+    def _look_again(self, lone: Story, grown: Story) -> None:
+        """Move the one report of a story to a story that has just grown, if that is where it would go today."""
+        (report,) = lone.reports
+        _, others, likeness = self._nearest(lone.rows()[0].copy(), lone)
+        found = candidates_of(others, likeness, report.published, lone.received)
+        if self._grouping.choose(report.item_id, found) is grown:
+            header, body = report.header()._replace(story_id=grown.id), report.body()._replace(former_story_id=lone.id)
+            self._close(lone, "merged")
+            self._keep(Report.of(report.item_id, header, body, report.sketch()), header)
+            self._review(grown)
 
     def _let_go(self, story: Story) -> None:
         """Take the oldest report that has no say out of `story`, and remember only that it was seen."""

@@ -17,7 +17,7 @@ DAY = 86400.0
 FEATURES = ("cosine", "mean_cosine", "event", "single", "crowd", "crowd_and_gap", "crowd_that_day", "span", "bias")
 
 # Tuned on the dev files of allsides, basil and newscluster.
-LEAST_COSINE = 0.16
+LEAST_COSINE = 0.15
 _CANDIDATES, _RIVALS = 3, 5
 #: A rival that is more alike than this is a piece of the same story, and must not break it up further.
 _CLOSEST_RIVAL = 0.3

@@ -21,7 +21,8 @@ class StorySource(Output):
     provider: str | None
     url: str | None
     published_at: datetime | None = Field(description="Null where the date is missing or cannot be true.")
-    copy_of: str | None = Field(None, description="For a syndicated copy, the `item_id` of the earliest of its kind.")
+    copy_of: str | None = Field(description="For a syndicated copy, the `item_id` of the earliest of its kind.")
+    former_story_id: str | None = Field(description="The story that it made alone, which closed when it moved here.")
 
 
 class StorySentence(Output):

@@ -61,6 +61,7 @@ class Body(NamedTuple):
     published_at: datetime | None
     sentences: Annotated[list[tuple[int, str]], Field(min_length=1, max_length=sk.SENTENCES)]
     events: list[tuple[str, float]] | None
+    former_story_id: str | None = None
 
 
 _HEADER, _BODY = TypeAdapter(Header), TypeAdapter(Body)

@@ -33,6 +33,21 @@ def test_reports_of_one_event_make_one_story_whose_sentences_name_their_sources(
     assert "Life.Die" in [event.type for event in story.events]
 
 
+def test_a_lone_report_moves_once_a_later_one_links_it_to_a_story():
+    aside = (
+        "Divers searched the wreck as relatives waited. Police have arrested the captain on suspicion of negligence."
+    )
+    desk = Desk()
+    desk.add(report("aside", (None, aside)), ferry()[0], ferry()[2])
+    alone, main = desk.feed.story_of("aside"), desk.feed.story_of("first")
+    assert alone != main
+    desk.add(report("link", (FERRY["first"][0], f"{FERRY['first'][1].split('. ')[0]}. {aside}"), 13))
+    assert (desk.story.story_id, desk.story.reports, desk.feed.closed) == (main, 4, {"merged": 1})
+    assert {each.item_id: each.former_story_id for each in desk.story.sources if each.former_story_id} == {
+        "aside": alone
+    }
+
+
 def test_a_story_of_one_report_is_its_summary():
     desk, summary = Desk(), report("bank", BANK)
     desk.add(summary.to_json())

@@ -5,6 +5,7 @@ import json
 import os
 import random
 import time
+from collections import defaultdict
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -205,7 +206,7 @@ def survive(cluster, folder, delivery, faults, messages):
         run_faults(
             pipeline, faults, messages=messages, seed=SEED, traffic=story_traffic, stage=OneActive, delivery=delivery
         )
-        standing, stored, first_home = {}, {}, {}
+        standing, stored, homes = {}, {}, defaultdict(set)
         for record in sorted(cluster.scan(pipeline.input), key=lambda record: record.timestamp):
             summary = record.value and json.loads(record.value)
             standing[record.key.decode()] = summary and summary["outcome"] != "retracted" and summary["revision"]
@@ -213,12 +214,13 @@ def survive(cluster, folder, delivery, faults, messages):
             stored[json.loads(record.key)[3]] = record.value
         feed = StoryFeed()
         feed.restore({owner.removeprefix("report/"): value for owner, value in stored.items() if value})
-        # Even a reader of uncommitted records sees no story that a restart does not know, and no item move.
+        # Even a reader of uncommitted records sees no story that a restart does not know, and no move but a merger.
         table = pipeline.table(isolation_level="read_uncommitted")
         assert table == {story.story_id: json.loads(story.to_json()) for story in feed}
         for record in cluster.scan(pipeline.output, isolation_level="read_uncommitted"):
             for source in json.loads(record.value)["sources"] if record.value else ():
-                assert first_home.setdefault((source["item_id"], source["revision"]), record.key) == record.key
+                homes[source["item_id"], source["revision"]].add(source["former_story_id"] or record.key.decode())
+        assert all(len(each) == 1 for each in homes.values())
         listed = [(each["item_id"], each["revision"]) for story in table.values() for each in story["sources"]]
         assert sorted(listed) == sorted((name, revision) for name, revision in standing.items() if revision)
         assert not cluster.read(pipeline.dead_letters)

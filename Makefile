@@ -57,7 +57,8 @@ bench-languages: .venv/installed
 # The long suites of the worker. Each starts Apache Kafka; see docs/delivery.md.
 .PHONY: faults memory live-day bench-worker
 faults: .venv/installed
-	$(BIN)/pytest -m long --capture=no tests/worker/test_faults.py tests/worker/test_delivery.py tests/worker/test_state.py
+	$(BIN)/pytest -m long --capture=no tests/worker/test_faults.py tests/worker/test_delivery.py tests/worker/test_state.py \
+		tests/worker/test_stories.py
 
 memory: .venv/installed
 	$(BIN)/pytest -m long --capture=no tests/worker/test_memory.py
@@ -68,6 +69,12 @@ live-day: .venv/installed
 bench-worker: .venv/installed
 	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench]'
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.kafka_worker $(CORPUS)
+
+.PHONY: bench-stories
+bench-stories: .venv/installed
+	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench]'
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.stories \
+		$(DATA)/summaries/cnndm.train.jsonl.gz $(DATA)/stories/newscluster.dev.jsonl.gz
 
 # Run this after changing deploy/monitoring/panels.yml or alerts.yml; a test fails until you do.
 .PHONY: monitoring deploy-long bench-image

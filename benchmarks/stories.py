@@ -169,10 +169,8 @@ def main() -> None:
         worker = pipeline.start(session_timeout_seconds=10)
         worker.wait_for_log("state_restored")
         worker.wait_until(lambda: worker.metric("evsum_stories_open"), "the gauges were set")
-        print(
-            f"\n{worker.metric('evsum_stories_open'):,.0f} stories of {len(entries):,} reports: {worker.peak_megabytes():.0f} MB",
-            flush=True,
-        )
+        stories, megabytes = round(worker.metric("evsum_stories_open")), worker.peak_megabytes()
+        print(f"\n{stories:,} stories of {len(entries):,} reports: {megabytes:.0f} MB", flush=True)
         systems = {
             "summarizing worker": partial(worker_cost, kafka, folder, articles, WORKER, "at-least-once"),
             "story feed": partial(feed_cost, pipeline, worker, rounds(load)),
@@ -200,11 +198,12 @@ def main() -> None:
         reading(worker, len(sample))
         table = pipeline.table()
         after = {each["item_id"]: (key, each["revision"]) for key in table for each in table[key]["sources"]}
+        corrected = sum(revision == 2 for _, revision in after.values())
         same = sum(after[name][0] == key for name, key in before.items())
         print(
             f"\nAfter kill -9: {restored['entries']:,} reports restored in {restored['seconds']:.1f} s, "
-            f"with a peak of {worker.peak_megabytes():.0f} MB. {same:,} of {len(before):,} are in the same story, after "
-            f"{sum(revision == 2 for _, revision in after.values()):,} of {len(sample):,} corrections were applied."
+            f"with a peak of {worker.peak_megabytes():.0f} MB. {same:,} of {len(before):,} are in the same story, "
+            f"after {corrected:,} of {len(sample):,} corrections were applied."
         )
 
 

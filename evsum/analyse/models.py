@@ -89,7 +89,7 @@ class Models:
         if folder is not None:
             rankers |= {path.stem.removeprefix("ranker-"): path.stem for path in sorted(folder.glob("ranker-*.npz"))}
         names = dict.fromkeys((*NAMES, *ON_DEMAND, *rankers.values()))
-        if folder is not None and not any((folder / f"{name}.npz").is_file() for name in names):
+        if folder is not None and not any((folder / f"{name}.npz").is_file() for name in (*names, "grouping")):
             raise SettingsError("invalid_model", f"{folder} holds no model; give the --out folder of `evsum train`")
         files = {name: store.load(name, folder, packed=name in ON_DEMAND) for name in names}
         digest = hashlib.sha256("".join(file.digest for file in files.values()).encode()).hexdigest()

@@ -87,7 +87,8 @@ class StoryFeed:
         self.closed: Counter[str] = Counter()
         #: For each changed story, whether the caller has had it before.
         self._changed_stories: dict[str, bool] = {}
-        self._changed_entries: dict[str, bytes | None] = {}
+        #: The same for each changed entry. What comes and goes between two calls leaves no trace, and takes no memory.
+        self._changed_entries: dict[str, bool] = {}
         self.restore({})
 
     def __len__(self) -> int:
@@ -185,7 +186,7 @@ class StoryFeed:
     def changed_entries(self) -> dict[str, bytes | None]:
         """Return the entries to store since the last call by their items' ids, with None for one to delete."""
         changed, self._changed_entries = self._changed_entries, {}
-        return changed
+        return {each: self._reports[each].stored if each in self._reports else None for each in changed}
 
     def restore(self, entries: Mapping[str, bytes]) -> None:
         """Forget everything, and go on from the stored `entries`.
@@ -280,7 +281,8 @@ class StoryFeed:
         self._keep(Report.of(report.item_id, header), header)
 
     def _keep(self, report: Report, header: Header) -> None:
-        self._reports[report.item_id], self._changed_entries[report.item_id] = report, report.stored
+        self._reports[report.item_id] = report
+        self._changed_entries.setdefault(report.item_id, False)
         for name in header.names:
             self._named.setdefault(name, {})[report.item_id] = None
         if header.story_id is None:
@@ -315,7 +317,8 @@ class StoryFeed:
 
     def _erase(self, report: Report) -> None:
         del self._reports[report.item_id]
-        self._changed_entries[report.item_id] = None
+        if not self._changed_entries.setdefault(report.item_id, True):
+            del self._changed_entries[report.item_id]
         for name in report.header().names if self._named else ():
             del self._named[name][report.item_id]
             if not self._named[name]:

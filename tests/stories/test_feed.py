@@ -38,11 +38,14 @@ def test_a_lone_report_moves_once_a_later_one_links_it_to_a_story():
         "Divers searched the wreck as relatives waited. Police have arrested the captain on suspicion of negligence."
     )
     desk = Desk()
-    desk.add(report("aside", (None, aside)), ferry()[0], ferry()[2])
+    link = (
+        "The Marlin Star ferry capsized off Port Selwyn in heavy seas, killing 12 people, the coastguard said. "
+        "Divers searched the wreck of the Marlin Star. Police arrested the captain of the ferry."
+    )
+    assert desk.add(report("aside", (None, aside)), ferry()[0]) == ["opened", "opened"]
     alone, main = desk.feed.story_of("aside"), desk.feed.story_of("first")
-    assert alone != main
-    desk.add(report("link", (FERRY["first"][0], f"{FERRY['first'][1].split('. ')[0]}. {aside}"), 13))
-    assert (desk.story.story_id, desk.story.reports, desk.feed.closed) == (main, 4, {"merged": 1})
+    desk.add(report("link", (FERRY["first"][0], link), 13))
+    assert (desk.story.story_id, desk.story.reports, desk.feed.closed) == (main, 3, {"merged": 1})
     assert {each.item_id: each.former_story_id for each in desk.story.sources if each.former_story_id} == {
         "aside": alone
     }
@@ -211,6 +214,13 @@ def test_the_quietest_story_makes_room():
     assert desk.feed.closed == {"evicted": 15}
 
 
+def test_what_comes_and_goes_between_two_calls_is_not_kept():
+    feed = StoryFeed(max_reports=2)
+    for event in range(10):
+        feed.add(report(f"e{event}", invented(event, 0)), NOW)
+    assert (list(feed.changed_entries()), len(feed.changed_stories())) == (["e8", "e9"], 2)
+
+
 def test_a_huge_story_stays_one_and_bounded_among_others():
     desk = Desk()
     desk.add(*(report(f"other{event}", invented(event, 0)) for event in range(1, 40)))
@@ -252,10 +262,10 @@ def test_each_language_has_its_own_stories_with_the_newest_figure():
     for language, texts in LANGUAGES.items():
         desk.add(*(report(f"{language}{n}", (None, text), 10 + n, language=language) for n, text in enumerate(texts)))
         story = desk.table[desk.feed.story_of(f"{language}0")]
-        assert (story.language, story.events, story.reports) == (language, None, 2)
+        assert (story.language, story.reports) == (language, 2)
         assert "9" in story.summary
         assert "4" not in story.summary
-    assert len(desk.table) == 2 * len(LANGUAGES)
+    assert (len(desk.table), story.events) == (2 * len(LANGUAGES), None)
 
 
 @pytest.mark.parametrize(

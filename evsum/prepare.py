@@ -37,8 +37,7 @@ def prepare(message: Message, pipeline: Pipeline) -> tuple[Update, Draft | None]
     kind = stated or ("transcript" if message.words or message.segments else "article")
     if kind == "broadcast" or (stated is None and _duration(document) > _PROGRAMME_SECONDS):
         programme = Programme(document, message, pipeline)
-        # One story is just a transcript, unless the sender says otherwise.
-        if stated or sum(span.kind == "story" for span in programme.spans) > 1:
+        if stated or _has_stories(programme, _duration(document), pipeline.options.max_story_seconds):
             update = programme.summarize_all(source_id, content)
             if update.summaries:
                 return update, None
@@ -90,6 +89,13 @@ def _names(message: Message, document: Document) -> tuple[str, bytes]:
     given = sorted(message.model_fields_set - _CONTENT)
     rest = to_plain_json([(field, getattr(message, field)) for field in given]) if given else b""
     return message.id or name, name.encode() + rest
+
+
+def _has_stories(programme: Programme, seconds: float, longest: float) -> bool:
+    """One story is just a transcript. So is a talk without breaks that was mostly cut for its length."""
+    kinds = [span.kind for span in programme.spans]
+    stories = kinds.count("story")
+    return stories > 1 and ("advertisement" in kinds or seconds / stories < longest / 2)
 
 
 def _duration(document: Document) -> float:

@@ -33,8 +33,10 @@ _TRANSITION, _TEASED = 2.5, 1.5
 _OVERDUE_SHARE, _OVERDUE = 0.1, 5.0
 #: A break starts where the odds of an advertisement are above the first, and ends where they are below the second.
 _SELLS, _RESUMES = 0.0, -2.0
+#: The words that follow must bear a break out by this mean, since a false one loses news.
+_SELLS_ON = 1.0
 #: A short span is a stray advertisement if its mean odds are above the first, or with a pitch above the second.
-_STRAY, _PITCHED = -0.5, -3.0
+_STRAY, _PITCHED = 0.5, -3.0
 #: No unit counts for more than this, either way, in the mean odds of its neighbourhood.
 _SURE = 4.0
 
@@ -95,7 +97,7 @@ def _cut(
             selling, heard = selling + words * sells[ahead], heard + words
             peak &= opens[ahead] <= opens[unit] or first[ahead] >= first[unit] + _RIVALS
             ahead += 1
-        in_break = min(sells[unit], selling / heard) > _SELLS
+        in_break = sells[unit] > _SELLS and selling / heard > _SELLS_ON
         if count:
             opener = firsts[count - 1]
             words = first[unit] - first[opener]

@@ -90,6 +90,11 @@ def test_another_language_is_split_by_its_repeated_words(summarizer, language):
     assert [" ".join(unit.text for unit in summary.units) for summary in update.summaries] == GERMAN
 
 
+def test_a_long_talk_of_no_stated_kind_is_one_transcript(summarizer):
+    script = " ".join(f"Rescue crews pulled {count} people from the flood water in Aldermoor." for count in range(300))
+    assert summarizer.summarize({"segments": cues(words(script))}).kind == "transcript"
+
+
 def test_the_fox_sample_splits_within_its_marks_and_sells_nothing(summarizer, shared):
     [path] = (shared / "formats" / "srt").glob("FOXNEWSW_*.srt")
     summaries = summarizer.summarize_many(path.read_bytes())

@@ -57,8 +57,7 @@ bench-languages: .venv/installed
 # The long suites of the worker. Each starts Apache Kafka; see docs/delivery.md.
 .PHONY: faults memory live-day bench-worker
 faults: .venv/installed
-	$(BIN)/pytest -m long --capture=no tests/worker/test_faults.py tests/worker/test_delivery.py tests/worker/test_state.py \
-		tests/worker/test_stories.py
+	$(BIN)/pytest -m long --capture=no $(patsubst %,tests/worker/test_%.py,faults delivery state security kafka_python stories)
 
 memory: .venv/installed
 	$(BIN)/pytest -m long --capture=no tests/worker/test_memory.py

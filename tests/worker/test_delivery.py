@@ -145,6 +145,7 @@ def test_unfit_topics_are_a_fault_of_the_settings(pipeline, kafka):
     assert f"{pipeline.output} is compacted" in worker.wait_for_log("cannot_run")["error"]
 
 
+@pytest.mark.long
 def test_a_topic_whose_configuration_is_secret_is_assumed_to_have_kafkas_limit(pipeline, kafka):
     pipeline.send(article("small"), article("large", metadata={"padding": "x" * 2_000_000}))
     with kafka.denying("DESCRIBE_CONFIGS", pipeline.output):

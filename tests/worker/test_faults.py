@@ -66,6 +66,7 @@ def test_many_faults(three_nodes, tmp_path, delivery):
     survive(three_nodes, tmp_path, delivery, faults, messages=200_000)
 
 
+@pytest.mark.long
 def test_the_suite_catches_a_worker_that_commits_before_it_writes(bare_pipeline):
     run_faults(bare_pipeline, [Scene.refuse_writes], messages=1000, seed=SEED, command=patched(COMMITS_FIRST))
     assert balance(bare_pipeline).lost["summarized"] > 0

@@ -131,6 +131,7 @@ def test_metrics_have_no_lag_by_partition(kafka, pipeline):
         assert [name for group in consumer.metrics().values() for name in group if "lag" in name] == ["records-lag-max"]
 
 
+@pytest.mark.long
 def test_calls_to_a_broker_that_is_away(java, tmp_path):
     """A send that timed out is in the log all the same, `close` raises, and a transaction's commit blocks."""
     with Kafka(tmp_path) as kafka:

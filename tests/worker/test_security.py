@@ -76,10 +76,10 @@ USER = {"sasl_username": "news", "sasl_password_file": "password"}
 @pytest.mark.parametrize(
     ("listener", "settings"),
     [
-        ("TLS", {}),
+        pytest.param("TLS", {}, marks=pytest.mark.long),
         ("MUTUAL", CLIENT),
         ("SASL", {"sasl_mechanism": "plain", **USER}),
-        ("SASL", {"sasl_mechanism": "SCRAM-SHA-256", **USER}),
+        pytest.param("SASL", {"sasl_mechanism": "SCRAM-SHA-256", **USER}, marks=pytest.mark.long),
         ("SASL", {"sasl_mechanism": "SCRAM-SHA-512", "sasl_username": "news", "sasl_password": PASSWORD}),
         ("SASL", {"sasl_mechanism": "OAUTHBEARER", "sasl_token_file": "token"}),
     ],

@@ -11,6 +11,7 @@ from .caution import ATTRIBUTION, NEGATION, cautions
 from .generator import Generator
 
 _GROWTH = 1.5
+_WORD = re.compile(r"\w+")
 #: A word that news mostly gives a capital is a name, however the model spells it.
 _NAME_SHARE = 0.5
 
@@ -18,8 +19,13 @@ _NAME_SHARE = 0.5
 def rewrite(model: Generator, extract: str) -> str | None:
     """Return the model's abstract of `extract`. None if it gives none."""
     (abstract,) = model.generate([(model.prompt("summarization") or "") + extract], _GROWTH)
-    # Some models write as their training data was tokenized: "it shut . trains run ."
-    return abstract and re.sub(r"(^|[a-z]{3}[.!?] )([a-z])", _capital, re.sub(r" ([.,])(?= |$)", r"\1", abstract))
+    if abstract is None:
+        return None
+    # Some models write as their training data was tokenized: "it shut in leeds . trains run ."
+    words = set(_WORD.findall(extract))
+    names = {word.lower(): word for word in re.findall(r"(?<=[\w,] )[A-Z]\w+", extract) if word.lower() not in words}
+    abstract = _WORD.sub(lambda word: names.get(word[0], word[0]), re.sub(r" ([.,])(?= |$)", r"\1", abstract))
+    return re.sub(r"(^|[a-z]{3}[.!?] )([a-z])", _capital, abstract)
 
 
 def fault(abstract: str, extract: str, vocabulary: vc.Vocabulary) -> str | None:

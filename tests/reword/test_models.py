@@ -48,7 +48,8 @@ def test_a_rewrite_is_used_unless_it_loses_a_hedge(summarizer):
     plain = "Floods killed three people in Northwick. The flood swept away the Mill Street bridge. Crews moved 400."
     summary = summarizer.summarize(plain, rewrite=True)
     assert (summary.generated_by, summary.warnings) == ((T5,), [])
-    assert "Northwick" in summary.summary
+    assert "Mill Street" in summary.summary
+    assert summary.summary != plain
     hedged = summarizer.summarize(FLOOD, rewrite=True, sentences=12)
     assert [warning.code for warning in hedged.warnings] == ["rewrite_dropped"]
     assert hedged.summary == summarizer.summarize(FLOOD, sentences=12).summary

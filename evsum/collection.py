@@ -15,16 +15,6 @@ from .segment.words import words_of
 _BETWEEN = "\n\n"
 
 
-def current(documents: Sequence[Message]) -> list[Message]:
-    """Keep the highest version of each id, in the place of its first, and leave out what was withdrawn."""
-    latest: dict[str | int, Message] = {}
-    for number, document in enumerate(documents):
-        key = number if document.id is None else document.id
-        if key not in latest or document.version >= latest[key].version:
-            latest[key] = document
-    return [document for document in latest.values() if document.pub_status == "usable"]
-
-
 def in_main_language(sources: Sequence[Source]) -> tuple[list[Source], list[Notice]]:
     """Keep the documents in the language of most of them, since words of two languages cannot be compared."""
     sources = [source for source in sources if source.text.units.size]

@@ -155,7 +155,18 @@ class Message(_Input):
         own = FOREVER if isinstance(self.embargoed_until, str) else self.embargoed_until
         if not self.documents:
             return own
-        return max(filter(None, [own, *(document.held_until() for document in self.documents)]), default=None)
+        return max(filter(None, [own, *(document.held_until() for document in self.current_documents())]), default=None)
+
+    def current_documents(self) -> list["Message"]:
+        """Return the version of each document that stands, in the place of its first, without those withdrawn."""
+        latest: dict[str | int, Message] = {}
+        for number, document in enumerate(self.documents or ()):
+            known = latest.get(key := number if document.id is None else document.id)
+            if known and document.pub_status != "usable" and "version" not in document.model_fields_set:
+                document = document.model_copy(update={"version": known.version})  # It retracts whatever stands.
+            if not known or (document.version, True) > (known.version, known.pub_status == "canceled"):
+                latest[key] = document
+        return [document for document in latest.values() if document.pub_status == "usable"]
 
     @field_validator("id", "stream_id", mode="before")
     @classmethod

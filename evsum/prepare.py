@@ -8,7 +8,7 @@ from pydantic_core import to_json as to_plain_json
 
 from .broadcast import Update
 from .broadcast.programme import Programme
-from .collection import current, in_main_language, together
+from .collection import in_main_language, together
 from .document import Document
 from .limits import check_size, check_words
 from .message import Message, Notice
@@ -51,7 +51,7 @@ def prepare(message: Message, pipeline: Pipeline) -> tuple[Update, Draft | None]
 
 def _collection(message: Message, pipeline: Pipeline) -> Draft:
     began, sources, names, words = perf_counter(), [], [], 0
-    documents = current(message.documents or ()) if message.documents is not None else [message]
+    documents = message.current_documents() if message.documents is not None else [message]
     contents = [Document.of(each) for each in documents] if message.pub_status == "usable" else []
     check_size(sum(len(content.text) for content in contents))
     for each, content in zip(documents, contents, strict=False):

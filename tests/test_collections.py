@@ -188,3 +188,11 @@ def test_the_id_changes_with_any_document_and_the_item_id_does_not():
 def test_a_bad_collection_is_refused_with_its_cause(documents, cause):
     with pytest.raises(InputError, match=cause):
         SUMMARIZER.summarize({"documents": documents})
+
+
+def test_a_kill_with_no_version_withdraws_any_version():
+    assert together(FIRST | {"version": 2}, {"id": "wire", "pub_status": "canceled"}).outcome == "no_content"
+
+
+def test_a_later_version_lifts_a_documents_embargo():
+    assert Message(documents=[FIRST | {"embargoed_until": "soon"}, FIRST | {"version": 2}]).held_until() is None

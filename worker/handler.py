@@ -45,7 +45,7 @@ class Handler(Protocol):
     def handle(self, record: Incoming) -> Result:
         """Return what becomes of a record, or raise `InputError` if the record is at fault.
 
-        A call that raises must leave the state as it was. If an output proves too large for its topic, the change of
+        A call that raises must leave no half-done change of state. If an output proves too large for its topic, the change of
         state stands, the other outputs go out, and the record also becomes a dead letter.
         """
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from evsum import Message, Update
+from evsum import Message, Summary, Update
 from evsum.errors import InputError
 from evsum.message import FOREVER
 
@@ -19,9 +19,10 @@ from .records import Destination, Incoming, Outcome, Outgoing, Record, Result, S
 from .settings import WorkerSettings
 
 _KIND = "item"
-#: The version of this many items is remembered, to know an older one that comes late. They take about 20 MB.
-_REMEMBERED = 50_000
-_MOST_HELD_BYTES = 64 * 1024 * 1024
+#: The versions of this many items are remembered, to know an older one that comes late. They take about 20 MB.
+#: Retractions have a share of their own, so that a busy feed of ordinary versions does not push them out.
+_REMEMBERED, _REMEMBERED_RETRACTIONS = 35_000, 15_000
+_MOST_HELD_BYTES = _MOST_OUTPUT_BYTES = 64 * 1024 * 1024
 _INDEFINITE = FOREVER.timestamp()
 
 #: An input topic and an entry's owner. Two topics may use one id for different things.
@@ -32,13 +33,18 @@ FindEntries = Callable[[Collection[str]], Mapping[StateKey, bytes]]
 
 @dataclass(frozen=True, slots=True)
 class _Held:
-    """Finished summaries that wait for the Unix time `until`, and the key and offset of their input."""
+    """Finished summaries that wait for the Unix time `until`, and the key and offset of their input.
+
+    Attributes:
+        members: For a collection, the owners of its documents' entries.
+    """
 
     until: float
     outputs: tuple[Outgoing, ...]
     labels: tuple[SummaryLabels, ...]
     key: bytes | None
     offset: int
+    members: tuple[str, ...] = ()
 
     def size(self) -> int:
         return sum(output.size() for output in self.outputs)
@@ -46,18 +52,30 @@ class _Held:
 
 @dataclass(frozen=True, slots=True)
 class _Item:
-    """The version of an item that stands, the partition that brought it, and its record's timestamp in milliseconds."""
+    """The version of an item that stands, the partition that brought it, and its record's timestamp in milliseconds.
+
+    Attributes:
+        stories: For a programme, how many stories may be up.
+        numbered: Whether its message stated a version.
+    """
 
     version: int
     status: str
     partition: int
     timestamp: int
     held: _Held | None = None
+    stories: int = 0
+    numbered: bool = True
 
     @property
     def rank(self) -> tuple[int, bool, int]:
         """Orders versions that came through different partitions."""
         return self.version, self.status == "canceled", self.timestamp
+
+    def overtakes(self, other: "_Item") -> bool:
+        """Whether this replaces `other`, which came through another partition."""
+        retracts_any = self.status != "usable" and not self.numbered and self.timestamp >= other.timestamp
+        return retracts_any or self.rank > other.rank
 
     def outranks(self, message: Message) -> bool:
         """Whether `message` is out of date. Of two with the same version the later wins, unless it undoes a kill."""
@@ -73,19 +91,21 @@ _CODEC = Codec(_Item)
 
 
 class LifeCycle:
-    """Summarizes whole items. Only one that is corrected, retracted or embargoed has an entry."""
+    """Summarizes whole items. Only one that has a later version or stories, or is retracted or embargoed, has an entry."""
 
     def __init__(
         self, process: Callable[[Message], Update], settings: WorkerSettings, find_entries: FindEntries
     ) -> None:
         self._process, self._most_held, self._find_entries = process, settings.max_held_items, find_entries
+        self._topic = settings.output_topic
         self.restore({}, {})
 
     def restore(self, entries: Mapping[StateKey, bytes], limits: Mapping[str, int]) -> None:
         """As for `Handler`."""
         self._limits = limits
-        #: The items with nothing held, oldest first.
+        #: The usable and the retracted items with nothing held, oldest first.
         self._settled: dict[_Name, _Item] = {}
+        self._retracted: dict[_Name, _Item] = {}
         self._waiting: dict[_Name, _Item] = {}
         self._held_bytes = 0
         self._due_at: float | None = None
@@ -94,9 +114,15 @@ class LifeCycle:
         found = [(key, _CODEC.load(key, stored)) for key, stored in entries.items() if key.owner.startswith(_KIND)]
         # Where versions of one item came through two partitions, the newest is left standing.
         for key, item in sorted(found, key=lambda pair: pair[1].rank):
-            self._set((key.partition[0], key.owner), item)
-        self._settled = dict(sorted(self._settled.items(), key=lambda pair: pair[1].timestamp))
-        self._changed = {key: None for key, item in changed.items() if item is None}
+            known = self._find(name := (key.partition[0], key.owner))
+            self._set(name, item)
+            if known and known.overtakes(item):
+                self._set(name, replace(known, version=item.version))
+        self._settled, self._retracted = (
+            dict(sorted(items.items(), key=lambda pair: pair[1].timestamp)) for items in (self._settled, self._retracted)
+        )
+        stored_items = dict(found)
+        self._changed = {key: item for key, item in changed.items() if item != stored_items.get(key)}
 
     def take(self, messages: Sequence[Message], destination: Destination) -> Result:
         """Publish, hold or pass over each of a record's messages.
@@ -110,34 +136,53 @@ class LifeCycle:
         labels: list[SummaryLabels] = []
         counts: Counter[str] | None = None
         outcome: Outcome = "no_story"
+        size = 0
         for message in messages:
             name = None if message.id is None else (record.topic, owner(_KIND, message.id))
             known = name and (staged.get(name) or self._find(name))
-            if known and message.pub_status != "usable" and "version" not in message.model_fields_set:
+            numbered = "version" in message.model_fields_set
+            if known and message.pub_status != "usable" and not numbered:
                 message = message.model_copy(update={"version": known.version})  # It retracts whatever stands.
             if known and known.outranks(message):
                 outcome = "held" if outcome == "held" else "superseded"
                 continue
             update = self._process(message)
-            made = [destination.output(summary) for summary in update.summaries]
-            described = [SummaryLabels.of(summary) for summary in update.summaries]
+            stories = sum(summary.story is not None for summary in update.summaries)
+            summaries = update.summaries + self._take_down(message, range(stories, known.stories if known else 0))
+            made = []
+            for summary in summaries:
+                made.append(destination.output(summary))
+                if (size := size + len(made[-1].value or b"")) > _MOST_OUTPUT_BYTES:
+                    raise InputError("output_too_large", f"its summaries take over {_MOST_OUTPUT_BYTES:,} bytes in all")
+            described = [SummaryLabels.of(summary) for summary in summaries]
             held = None
             if (until := _embargo(message, record)) is not None:
                 check_sizes(made, self._limits)
-                held, outcome = _Held(until, tuple(made), tuple(described), record.key, record.offset), "held"
+                members = tuple(owner(_KIND, each.id) for each in message.documents or () if each.id is not None)
+                held, outcome = _Held(until, tuple(made), tuple(described), record.key, record.offset, members), "held"
+                stories = max(stories, known.stories if known else 0)
             else:
                 outputs += made
                 labels += described
             if update.counts:
                 counts = update.counts + (counts or Counter())
-            if held or (name and (known or message.version > 1 or message.pub_status != "usable")):
+            if held or (name and (known or stories or message.version > 1 or message.pub_status != "usable")):
                 name = name or (record.topic, owner(_KIND, update.summaries[0].source_id))
-                staged[name] = _Item(message.version, message.pub_status, record.partition, record.timestamp, held)
+                staged[name] = _Item(message.version, message.pub_status, record.partition, record.timestamp, held, stories, numbered)
         if staged:
             self._check_room(staged)
             for name, item in staged.items():
                 self._set(name, item)
+            if killed := {name[1] for name, item in staged.items() if item.status != "usable"}:
+                for name, held in self._held():
+                    if name[0] == record.topic and not killed.isdisjoint(held.members):
+                        self._hold_on(name)
         return Result("summarized" if outputs else outcome, outputs, labels, counts=counts)
+
+    def note_refusal(self, record: Incoming) -> None:
+        """Hold the item that a refused record is keyed by until another version comes, as that may have been its kill."""
+        if record.key is not None and self._waiting:
+            self._hold_on((record.topic, owner(_KIND, record.key.decode(errors="replace"))))
 
     def drop_held(self, topic: str, key: bytes) -> None:
         """Drop what is held under a Kafka key that has been deleted."""
@@ -176,7 +221,18 @@ class LifeCycle:
 
     def _release(self, name: _Name, held: _Held) -> Result:
         self._let_go(name)
-        return Result("summarized", held.outputs, held.labels)
+        # The output topic may have been changed since.
+        return Result("summarized", [replace(output, topic=self._topic) for output in held.outputs], held.labels)
+
+    def _take_down(self, message: Message, stories: range) -> list[Summary]:
+        """Retract the stories that a programme no longer has. Each is an item of its own in an index."""
+        status = "canceled" if message.pub_status == "canceled" else "withheld"
+        kills = (Message(id=f"{message.id}/{index}", version=message.version, pub_status=status) for index in stories)
+        return [summary for kill in kills for summary in self._process(kill).summaries]
+
+    def _hold_on(self, name: _Name) -> None:
+        if (item := self._waiting.get(name)) and item.held:
+            self._set(name, replace(item, held=replace(item.held, until=_INDEFINITE)))
 
     def _let_go(self, name: _Name) -> None:
         self._set(name, replace(self._waiting[name], held=None))
@@ -185,13 +241,13 @@ class LifeCycle:
         """Those of these items that have a later version at another worker, where a record with no key may go."""
         found = self._find_entries({name[1] for name in unkeyed}) if unkeyed else {}
         items = [((key.partition[0], key.owner), _CODEC.load(key, stored)) for key, stored in found.items()]
-        return {name for name, item in items if name in unkeyed and item.rank > self._waiting[name].rank}
+        return {name for name, item in items if name in unkeyed and item.overtakes(self._waiting[name])}
 
     def _held(self) -> list[tuple[_Name, _Held]]:
         return [(name, item.held) for name, item in self._waiting.items() if item.held]
 
     def _find(self, name: _Name) -> _Item | None:
-        return self._settled.get(name) or self._waiting.get(name)
+        return self._settled.get(name) or self._retracted.get(name) or self._waiting.get(name)
 
     def _check_room(self, staged: Mapping[_Name, _Item]) -> None:
         # A new version of a held item is always let in, or the old one would go out in its place.
@@ -211,12 +267,14 @@ class LifeCycle:
             self._waiting[name], self._due_at = item, None
             self._held_bytes += item.held.size()
         else:
-            self._settled[name] = item
-            if len(self._settled) > _REMEMBERED:
-                self._forget(next(iter(self._settled)))
+            usable = item.status == "usable"
+            items, most = (self._settled, _REMEMBERED) if usable else (self._retracted, _REMEMBERED_RETRACTIONS)
+            items[name] = item
+            if len(items) > most:
+                self._forget(next(iter(items)))
 
     def _forget(self, name: _Name) -> None:
-        if item := self._settled.pop(name, None) or self._waiting.pop(name, None):
+        if item := self._settled.pop(name, None) or self._retracted.pop(name, None) or self._waiting.pop(name, None):
             self._changed[StateKey((name[0], item.partition), name[1])] = None
             if item.held:
                 self._held_bytes -= item.held.size()

@@ -1,13 +1,13 @@
 """`evsum-worker replay`: dead letters back into the topics that they came from."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from contextlib import closing
 from dataclasses import dataclass, field
 
 from evsum.errors import InputError
 
-from .broker import Cluster, Reader, Writer, prepare_topics, read_bookmarks, save_bookmarks
+from .broker import Bookmark, Cluster, Reader, Writer, prepare_topics, read_bookmarks, save_bookmarks
 from .dead_letter import DeadLetterHeaders, original_headers, read_headers
 from .records import Incoming, Outgoing, Partition, place
 
@@ -30,12 +30,13 @@ def replay_letters(
 
     A letter that fails again becomes a new letter, so replaying all of them each time would double their number.
     A bookmark for each reason keeps a letter from being sent twice, unless `again`. A letter that cannot be sent
-    is passed to `report`.
+    is passed to `report`, and tried again by the next replay.
     """
     settings = cluster.settings
     limits = prepare_topics(cluster, read=[settings.dead_letter_topic], write=settings.input_topics)
     tally = Tally()
-    bookmarks: dict[str, dict[Partition, int]] = {}
+    bookmarks: dict[str, dict[Partition, Bookmark]] = {}
+    skipped: dict[tuple[str, Partition], set[int]] = defaultdict(set)
     with (
         closing(Reader(cluster)) as letters,
         closing(Reader(cluster)) as sources,
@@ -44,6 +45,7 @@ def replay_letters(
         extent = letters.extent(settings.dead_letter_topic)
         held = {partition: span for topic in limits for partition, span in sources.extent(topic).items()}
         for letter in letters.read(extent):
+            group, partition = "", (letter.topic, letter.partition)
             try:
                 headers = read_headers(letter)
                 if reasons and headers.reason not in reasons:
@@ -51,7 +53,8 @@ def replay_letters(
                 group = f"{settings.group_id}.replay.{headers.reason}"
                 if group not in bookmarks:
                     bookmarks[group] = read_bookmarks(cluster, group, extent)
-                if not again and letter.offset < bookmarks[group][letter.topic, letter.partition]:
+                bookmark = bookmarks[group][partition]
+                if not again and letter.offset < bookmark.offset and letter.offset not in bookmark.skipped:
                     tally.earlier += 1
                     continue
                 output = _original(letter, headers, sources, held)
@@ -59,6 +62,8 @@ def replay_letters(
                     raise InputError("too_large", f"it is over the size limit of {output.topic}")
             except InputError as error:
                 tally.refused += 1
+                if error.code != "source_gone":  # any other cause can be put right
+                    skipped[group, partition].add(letter.offset)
                 report(f"{place(letter)}: {error}")
                 continue
             tally.replayed[headers.reason] += 1
@@ -67,7 +72,7 @@ def replay_letters(
         writer.flush()
     if not dry_run:
         for group in bookmarks:
-            save_bookmarks(cluster, group, {partition: span.stop for partition, span in extent.items()})
+            save_bookmarks(cluster, group, {each: Bookmark(span.stop, frozenset(skipped[group, each])) for each, span in extent.items()})
     return tally
 
 

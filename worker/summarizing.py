@@ -52,12 +52,16 @@ class SummaryHandler:
     def handle(self, record: Incoming) -> Result:
         if record.value is None:
             return self._forward_tombstone(record)
-        read = self._read.pop(id(record), None)
-        messages, destination = read or self._contents(record, unwrap(record.value, _headers(record)))
-        for message in messages:
-            if message.stream_id is not None:
-                return self._feeds.take(message.stream_id, messages, destination)
-        return self._items.take(messages, destination)
+        try:
+            read = self._read.pop(id(record), None)
+            messages, destination = read or self._contents(record, unwrap(record.value, _headers(record)))
+            for message in messages:
+                if message.stream_id is not None:
+                    return self._feeds.take(message.stream_id, messages, destination)
+            return self._items.take(messages, destination)
+        except Exception:
+            self._items.note_refusal(record)
+            raise
 
     def _contents(self, record: Incoming, payload: Payload) -> tuple[list[Message], Destination]:
         return read_payload(payload.value, payload.hints), Destination(self._topic, record, payload.trace)

@@ -87,6 +87,7 @@ class Stream:
             raise InputError("invalid_message", f"a chunk of a live feed cannot be {chunk.pub_status}")
         if state.header and state.header.stream_id and chunk.stream_id not in (None, state.header.stream_id):
             raise InputError("wrong_stream", "the chunk's stream_id is not that of this feed")
+        self._pipeline.tuned_for(chunk)  # refuses options that would otherwise fail a later chunk
         document = Document.of(chunk)
         check_size(len(document.text))
         if mark := _mark(chunk, document):

@@ -57,9 +57,10 @@ _BESIDE_TEXT = frozenset(
 _CONTENT = ("text", "segments", "words", "body", "body_text", "body_html", "bodies")
 #: What a sender may add at the top of a service's JSON.
 _ADDED = (
-    *("kind", "title", "published_at", "embargoed_until", "pub_status", "options"),
+    *("kind", "title", "published_at", "embargoed_until", "pub_status", "options", "target_language"),
     *("started_at", "stream_id", "sequence", "final"),
 )
+_EMBARGOES, _STATUSES = ("embargoed_until", "embargoedUntil", "embargoed"), ("pub_status", "pubstatus", "pubStatus")
 _WITH_OWN_METADATA = ("deepgram", "google_stt", "speechmatics")
 
 
@@ -77,6 +78,7 @@ def from_json(value: Any, *, nested: bool = False) -> list[Item]:
             return [read_collection(value, from_json)]
         value = {**value, "documents": None}  # a field of the sender's own, such as attachments
     if not (isinstance(text, str) and _BESIDE_TEXT.isdisjoint(value)) and (items := _foreign(value)) is not None:
+        _check_copies(value, len(items))
         for item in items:
             _add_senders_fields(item, value, alone=len(items) == 1)
         return items
@@ -91,6 +93,7 @@ def from_json(value: Any, *, nested: bool = False) -> list[Item]:
         return [inspected(Item(OWN_FORMAT, value, verbatim=True))]
     around = stated(value)
     del around["text"]
+    _check_copies(value, len(items))
     for number, item in enumerate(items):
         item.fields |= around | _restrictions(around, stated(item.fields))
         item.fields |= {"id": f"{around['id']}/{number}"} if len(items) > 1 and "id" in around else {}
@@ -121,10 +124,15 @@ def check_format(text: str) -> None:
         raise InputError("unknown_format", f"{name} is not read; convert it to plain text, SRT or WebVTT")
 
 
+def _check_copies(value: Fields, count: int) -> None:
+    """Refuse a wrapper whose fields, copied into each of `count` items, would be over the limit of size."""
+    if count > 1:
+        check_size(count * len(repr([value.get("metadata"), value.get("title")])))
+
+
 def _add_senders_fields(item: Item, value: Fields, *, alone: bool) -> None:
     own, added = stated(item.fields), stated({name: value.get(name) for name in _ADDED})
-    if "embargoed_until" not in added and (until := value.get("embargoedUntil") or value.get("embargoed")):
-        added["embargoed_until"] = until
+    added |= _restrictions({name: value.get(name) for name in _EMBARGOES})
     if isinstance(value.get("metadata"), dict) and not item.format.startswith(_WITH_OWN_METADATA):
         added["metadata"] = value["metadata"]
     item.fields = added | own | _restrictions(added, own)
@@ -137,8 +145,9 @@ def _add_senders_fields(item: Item, value: Fields, *, alone: bool) -> None:
 
 def _restrictions(*layers: Fields) -> Fields:
     """The latest embargo and any retraction in a wrapper and its content, so that neither can lift the other's."""
-    embargoes = [until for layer in layers if (until := layer.get("embargoed_until"))]
-    statuses = [name for layer in layers if (name := layer.get("pub_status")) and status_name(str(name)) != "usable"]
+    embargoes = [until for layer in layers for until in map(layer.get, _EMBARGOES) if until]
+    named = [name for layer in layers for name in map(layer.get, _STATUSES) if name]
+    statuses = [name for name in named if status_name(str(name)) != "usable"]
     latest = max(embargoes, key=lambda until: latest_moment(until) or FOREVER, default=None)
     return stated({"embargoed_until": latest, "pub_status": statuses[0] if statuses else None})
 

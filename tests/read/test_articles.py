@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from evsum.errors import InputError
 from evsum.message import FOREVER
 from evsum.read import read_payload
 
@@ -202,3 +203,22 @@ def test_the_embargo_warning_does_not_depend_on_the_clock():
 def test_an_embargo_notice_in_the_text_is_reported():
     assert codes(summary_of(f"EMBARGOED UNTIL 0001 GMT MONDAY\n\n{BODY[0]}").warnings) == ["embargo_in_text"]
     assert summary_of("The embargo to end all embargoes was lifted.").warnings == []
+
+
+@pytest.mark.parametrize("inner", [sample("ninjs.json"), sample("newsml.xml")], ids=["ninjs", "newsml"])
+def test_a_wrapper_restricts_its_document_in_any_spelling(inner):
+    def wrapped(**fields):
+        return read_payload(as_bytes({"text": as_bytes(inner).decode(), **fields}))[0]
+
+    assert wrapped(pubStatus="canceled").pub_status == "canceled"
+    assert wrapped(embargoedUntil="2130-01-01T00:00:00Z").held_until().year == 2130
+
+
+def test_a_target_language_may_be_added_to_an_agencys_json():
+    assert read_payload(as_bytes(GUARDIAN | {"target_language": "de"}))[0].target_language == "de"
+
+
+def test_metadata_is_not_multiplied_past_the_limit():
+    payload = {"status": "ok", "articles": [NEWSAPI] * 100, "metadata": {"padding": "x" * 200_000}}
+    with pytest.raises(InputError, match="16 MB"):
+        read_payload(as_bytes(payload))

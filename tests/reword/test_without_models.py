@@ -28,6 +28,13 @@ def test_without_the_extra_the_options_give_the_install_command(no_extra, option
         Summarizer().summarize(EXTRACT, **options)
 
 
+def test_without_the_extra_a_chunk_that_asks_does_not_spoil_its_feed(no_extra):
+    stream = Summarizer().stream()
+    with pytest.raises(InputError, match="pip install"):
+        stream.feed({"stream_id": "tv", "text": "Hello.", "target_language": "de"})
+    assert stream.feed({"stream_id": "tv", "text": EXTRACT, "final": True}).summaries
+
+
 def test_without_the_extra_a_message_that_asks_is_refused_alone(no_extra):
     with pytest.raises(InputError, match="pip install"):
         Summarizer().summarize({"text": EXTRACT, "target_language": "de"})

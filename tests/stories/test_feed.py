@@ -350,3 +350,9 @@ def test_any_text_is_taken(texts):
     for number, text in enumerate(texts):
         desk.add(summarizer().summarize({"id": f"any{number}", "title": text, "text": text, "language": "en"}))
     assert all(story.sentences for story in desk.table.values())
+
+
+def test_an_item_without_versions_can_be_withheld_and_sent_again():
+    desk, usable = Desk(), report("bank", BANK)
+    withheld = summarizer().summarize({"id": "bank", "pub_status": "withheld"})
+    assert desk.add(usable, withheld, usable, withheld) == ["opened", "retracted", "opened", "retracted"]

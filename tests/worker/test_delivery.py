@@ -169,6 +169,16 @@ def test_an_idle_worker_reports_a_lost_broker_and_comes_back(java, tmp_path):
         worker.wait_until_ready().wait_for_messages(1)
 
 
+def test_replay_tries_a_refused_letter_again(pipeline, kafka):
+    pipeline.send(b"{")
+    worker = pipeline.start()
+    worker.wait_for_messages(1)
+    assert worker.stop() == 0
+    assert "Refused: 1" in pipeline.command("replay", input_topic=pipeline.state).stdout
+    assert pipeline.command("replay").stdout.startswith("Replayed: 1")
+    assert "Replayed before: 1" in pipeline.command("replay").stdout
+
+
 def test_replay_sends_each_letter_once_and_fetches_shortened_ones(pipeline, kafka):
     for topic in (pipeline.output, pipeline.dead_letters):
         kafka.configure_topic(topic, "max.message.bytes", 70_000)

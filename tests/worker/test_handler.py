@@ -226,6 +226,8 @@ def version(number, until=None, status="usable"):
         ([version(None, None, "canceled"), version(None)], [(1, "retracted")], []),
         ([version(1, LATER), {"key": b"a"}], [], []),
         ([version(1, LATER), {"key": b"b"}], [], [(1, "ok")]),
+        ([version(1, LATER), {"key": b"a", "value": b'{"id": "a", "version": 2}'}, version(3)], [(3, "ok")], []),
+        ([version(1, LATER), {"key": b"b", "value": b"{"}], [], [(1, "ok")]),
         ([{"value": json.dumps({"text": TEXT, "embargoed": LATER}).encode()}] * 2, [], [(1, "ok")]),
     ],
 )
@@ -254,11 +256,15 @@ def test_an_embargo_that_lifted_during_a_backlog_waits_for_the_kill_behind_it(su
 
 
 @pytest.mark.parametrize("same_worker", [True, False])
-def test_a_kill_without_a_key_reaches_an_item_held_in_another_partition(summarizer, same_worker):
+@pytest.mark.parametrize("number", [4, None])
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_kill_without_a_key_reaches_an_item_held_in_another_partition(summarizer, same_worker, number, restarts):
     rig = Rig(summarizer)
     other = rig if same_worker else Rig(summarizer, rig.entries)
-    rig.send({"value": version(1, LATER)["value"]}, {"value": item("b", 1, LATER)["value"]})
-    other.send({"value": version(2, None, "canceled")["value"]}, partition=1)
+    rig.send({"value": version(3, LATER)["value"]}, {"value": item("b", 1, LATER)["value"]})
+    other.send({"value": version(number, None, "canceled")["value"]}, partition=1)
+    if restarts:
+        rig.restart(summarizer)
     rig.wait(2 * HOUR)
     assert [summary["item_id"] for summary in rig.summaries() if summary["summary"]] == ["b"]
 
@@ -269,6 +275,50 @@ def test_a_record_has_the_same_outputs_alone_and_in_a_batch(summarizer):
     together, alone = Rig(summarizer), Rig(summarizer)
     assert together.send(*records) == [outcome for record in records for outcome in alone.send(record)]
     assert together.outputs == alone.outputs
+
+
+def test_a_refused_update_keeps_the_old_version_back(summarizer):
+    rig = Rig(summarizer)
+    assert rig.send(version(1, LATER), {"key": b"a", "value": b'{"id": "a", "version": 2}'})[1] == "invalid_message"
+    rig.restart(summarizer)
+    rig.wait(2 * HOUR)
+    assert (rig.published(), rig.series("evsum_held_items")[("indefinite",)]) == ([], 1)
+
+
+def test_a_held_collection_does_not_go_out_with_a_killed_document(summarizer):
+    rig, documents = Rig(summarizer), [json.loads(version(1, LATER)["value"]), {"text": TEXT}]
+    rig.send({"value": json.dumps({"id": "c", "documents": documents}).encode()}, version(2, None, "canceled"))
+    rig.wait(2 * HOUR)
+    assert rig.published() == [(2, "retracted")]
+
+
+def test_an_index_keeps_no_story_that_a_programme_has_lost(summarizer):
+    def programme_of(number, count):
+        segments = [{"text": f">>> {story}", "start": 40 * n, "end": 40 * n + 35} for n, story in enumerate(STORIES)]
+        fields = {"id": "p", "version": number, "kind": "broadcast", "segments": segments[:count]}
+        return {"key": b"p", "value": json.dumps(fields).encode()}
+
+    rig = Rig(summarizer)
+    for record, left in [(programme_of(1, 4), 4), (programme_of(2, 2), 2), (item("p", None, pub_status="canceled"), 0)]:
+        rig.send(record)
+        rig.restart(summarizer)
+        index = {summary["item_id"]: summary["summary"] for summary in rig.summaries()}
+        assert sum(map(bool, index.values())) == left
+
+
+def test_a_held_item_goes_to_the_output_topic_of_its_release(summarizer):
+    rig = Rig(summarizer)
+    rig.send(version(1, LATER))
+    handler = SummaryHandler(summarizer, WorkerSettings(output_topic="moved"), lambda _: {})
+    handler.restore(rig.entries, LIMITS)
+    assert [output.topic for alarm in handler.alarms(LATER + 1) for output in alarm.run().outputs] == ["moved"]
+
+
+def test_ordinary_versions_do_not_push_a_kill_out_of_memory(summarizer, monkeypatch):
+    monkeypatch.setattr(life_cycle, "_REMEMBERED", 3)
+    rig = Rig(summarizer)
+    rig.send(version(2, None, "canceled"), *(item(str(number), 2) for number in range(9)))
+    assert rig.send(version(1)) == ["superseded"]
 
 
 def test_two_topics_may_use_one_id(summarizer):

@@ -1,6 +1,6 @@
 """The typed wrapper around kafka-python. Nothing outside this package imports it."""
 
-from .bookmark import read_bookmarks, save_bookmarks
+from .bookmark import Bookmark, read_bookmarks, save_bookmarks
 from .clients import BrokerError, Cluster
 from .reader import Reader
 from .session import Session, TransactionalId
@@ -9,6 +9,7 @@ from .topics import prepare_topics
 from .writer import Writer
 
 __all__ = [
+    "Bookmark",
     "BrokerError",
     "Cluster",
     "Reader",

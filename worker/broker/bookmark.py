@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import closing
+from typing import NamedTuple
 
 from kafka import OffsetAndMetadata, TopicPartition
 
@@ -9,14 +10,32 @@ from ..records import Partition
 from .clients import Cluster, kafka_errors
 
 
-def read_bookmarks(cluster: Cluster, group: str, partitions: Iterable[Partition]) -> dict[Partition, int]:
-    """Return the next offset to read in each partition: 0 where none was saved."""
+#: A broker keeps 4 KB of notes beside an offset.
+MOST_SKIPPED = 200
+
+
+class Bookmark(NamedTuple):
+    """The next offset to read, and up to `MOST_SKIPPED` earlier ones that are still to be done."""
+
+    offset: int = 0
+    skipped: frozenset[int] = frozenset()
+
+
+def read_bookmarks(cluster: Cluster, group: str, partitions: Iterable[Partition]) -> dict[Partition, Bookmark]:
+    """Return each partition's bookmark, which is at 0 where none was saved."""
     with kafka_errors("consume"), closing(cluster.consumer(group_id=group)) as consumer:
-        return {p: consumer.committed(TopicPartition(*p), timeout_ms=cluster.timeout_ms) or 0 for p in partitions}
+        found = {p: consumer.committed(TopicPartition(*p), metadata=True, timeout_ms=cluster.timeout_ms) for p in partitions}
+    return {
+        partition: Bookmark(saved.offset, frozenset(map(int, (saved.metadata or "").split()))) if saved else Bookmark()
+        for partition, saved in found.items()
+    }
 
 
-def save_bookmarks(cluster: Cluster, group: str, offsets: Mapping[Partition, int]) -> None:
-    """Save the next offset to read in each partition."""
+def save_bookmarks(cluster: Cluster, group: str, bookmarks: Mapping[Partition, Bookmark]) -> None:
+    """Save each partition's bookmark."""
     with kafka_errors("commit"), closing(cluster.consumer(group_id=group)) as consumer:
-        saved = {TopicPartition(*partition): OffsetAndMetadata(at, "", -1) for partition, at in offsets.items()}
+        saved = {
+            TopicPartition(*partition): OffsetAndMetadata(offset, " ".join(map(str, sorted(skipped)[:MOST_SKIPPED])), -1)
+            for partition, (offset, skipped) in bookmarks.items()
+        }
         consumer.commit(saved, cluster.timeout_ms)

@@ -7,7 +7,7 @@ import numpy as np
 
 from .document import Document
 from .lexicon import lexicon
-from .message import Message, Notice
+from .message import Notice
 from .segment.text import Source, Sources, Text
 from .segment.units import Units
 from .segment.words import words_of

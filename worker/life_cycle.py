@@ -119,7 +119,8 @@ class LifeCycle:
             if known and known.overtakes(item):
                 self._set(name, replace(known, version=item.version))
         self._settled, self._retracted = (
-            dict(sorted(items.items(), key=lambda pair: pair[1].timestamp)) for items in (self._settled, self._retracted)
+            dict(sorted(items.items(), key=lambda pair: pair[1].timestamp))
+            for items in (self._settled, self._retracted)
         )
         stored_items = dict(found)
         self._changed = {key: item for key, item in changed.items() if item != stored_items.get(key)}
@@ -168,7 +169,9 @@ class LifeCycle:
                 counts = update.counts + (counts or Counter())
             if held or (name and (known or stories or message.version > 1 or message.pub_status != "usable")):
                 name = name or (record.topic, owner(_KIND, update.summaries[0].source_id))
-                staged[name] = _Item(message.version, message.pub_status, record.partition, record.timestamp, held, stories, numbered)
+                staged[name] = _Item(
+                    message.version, message.pub_status, record.partition, record.timestamp, held, stories, numbered
+                )
         if staged:
             self._check_room(staged)
             for name, item in staged.items():

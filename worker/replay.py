@@ -72,7 +72,11 @@ def replay_letters(
         writer.flush()
     if not dry_run:
         for group in bookmarks:
-            save_bookmarks(cluster, group, {each: Bookmark(span.stop, frozenset(skipped[group, each])) for each, span in extent.items()})
+            save_bookmarks(
+                cluster,
+                group,
+                {each: Bookmark(span.stop, frozenset(skipped[group, each])) for each, span in extent.items()},
+            )
     return tally
 
 

@@ -9,7 +9,6 @@ from kafka import OffsetAndMetadata, TopicPartition
 from ..records import Partition
 from .clients import Cluster, kafka_errors
 
-
 #: A broker keeps 4 KB of notes beside an offset.
 MOST_SKIPPED = 200
 
@@ -24,7 +23,9 @@ class Bookmark(NamedTuple):
 def read_bookmarks(cluster: Cluster, group: str, partitions: Iterable[Partition]) -> dict[Partition, Bookmark]:
     """Return each partition's bookmark, which is at 0 where none was saved."""
     with kafka_errors("consume"), closing(cluster.consumer(group_id=group)) as consumer:
-        found = {p: consumer.committed(TopicPartition(*p), metadata=True, timeout_ms=cluster.timeout_ms) for p in partitions}
+        found = {
+            p: consumer.committed(TopicPartition(*p), metadata=True, timeout_ms=cluster.timeout_ms) for p in partitions
+        }
     return {
         partition: Bookmark(saved.offset, frozenset(map(int, (saved.metadata or "").split()))) if saved else Bookmark()
         for partition, saved in found.items()
@@ -35,7 +36,9 @@ def save_bookmarks(cluster: Cluster, group: str, bookmarks: Mapping[Partition, B
     """Save each partition's bookmark."""
     with kafka_errors("commit"), closing(cluster.consumer(group_id=group)) as consumer:
         saved = {
-            TopicPartition(*partition): OffsetAndMetadata(offset, " ".join(map(str, sorted(skipped)[:MOST_SKIPPED])), -1)
+            TopicPartition(*partition): OffsetAndMetadata(
+                offset, " ".join(map(str, sorted(skipped)[:MOST_SKIPPED])), -1
+            )
             for partition, (offset, skipped) in bookmarks.items()
         }
         consumer.commit(saved, cluster.timeout_ms)

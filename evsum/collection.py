@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .document import Document
+from .language import UNDETERMINED
 from .lexicon import lexicon
 from .message import Notice
 from .segment.text import Source, Sources, Text
@@ -18,11 +19,16 @@ _BETWEEN = "\n\n"
 def in_main_language(sources: Sequence[Source]) -> tuple[list[Source], list[Notice]]:
     """Keep the documents in the language of most of them, since words of two languages cannot be compared."""
     sources = [source for source in sources if source.text.units.size]
-    languages = Counter(source.worded.language for source in sources)
-    if len(languages) < 2:
+    documents, words = Counter[str](), Counter[str]()
+    for text in (source.worded for source in sources):
+        documents[text.language] += 1
+        words[text.language] += len(text.classes)
+    if len(documents) < 2:
         return sources, []
-    main, count = languages.most_common(1)[0]
-    message = f"documents not in {main} were left out: {len(sources) - count}; a target language translates them"
+    main = max(documents, key=lambda language: (language != UNDETERMINED, documents[language], words[language]))
+    message = (
+        f"documents not in {main} were left out: {len(sources) - documents[main]}; a target language translates them"
+    )
     return [each for each in sources if each.worded.language == main], [Notice(code="mixed_languages", message=message)]
 
 

@@ -55,6 +55,10 @@ def _language(name: str) -> str:
     return code
 
 
+def _language_or_none(name: str) -> str | None:
+    return None if name.strip().lower() in ("", "auto", "und") else _language(name)
+
+
 Language = Annotated[str, AfterValidator(_language)]
 
 
@@ -68,7 +72,9 @@ class Options(BaseModel):
     max_words: WordBudget | None = Field(None, description="A word budget. Only whole sentences that fit are used.")
     prune: bool = Field(False, description="With a word budget, drop minor clauses so that more sentences fit.")
     query: Query | None = Field(None, description="Focus the summary on these words.")
-    language: str | None = Field(None, description="The language of input that names none, such as en or pt-BR.")
+    language: Annotated[str, AfterValidator(_language_or_none)] | None = Field(
+        None, description="The language of input that names none, such as en or pt-BR."
+    )
     kind: Kind | None = Field(None, description="The kind of input that states none.")
     distance: Distance = Field("cosine", description="The distance between passages in the centrality methods.")
     key_phrases: int = Field(40, ge=0, le=200, description="How many key phrases guide KP-Centrality.")

@@ -61,11 +61,14 @@ def _collection(message: Message, pipeline: Pipeline) -> Draft:
         text = segment(content, language, spoken=spoken, model=pipeline.models.units)
         check_words(words := words + len(text.tokens.start))
         sources.append(Source(names[-1][0], each.title, each.published_at or each.started_at, text))
-    notices: list[Notice] = []
+    notices = [] if message.documents is None else [notice for each in documents for notice in each.reading.warnings]
+    prose = [source for source, each in zip(sources, documents, strict=False) if each.reading.defect != "not_prose"]
+    sources, notices = prose or sources, list(dict.fromkeys(notices))
     if pipeline.options.target_language:
         from .reword.apply import in_one_language
 
-        sources, notices = in_one_language(sources, pipeline.options)
+        sources, untranslated = in_one_language(sources, pipeline.options)
+        notices += untranslated
     sources, left_out = in_main_language(sources)
     text = together(sources) if sources else segment(Document(""), message.language or pipeline.options.language)
     pipeline.stage_seconds["segment"] += perf_counter() - began

@@ -9,6 +9,7 @@ from .jit import Bools, Doubles, Ints, kernel
 from .limits import MAX_BYTES
 from .message import Notice
 from .options import Options
+from .reword.translation import ease
 from .score.overlap import first_distinct
 from .score.query import relevance
 from .score.scores import Choice, Scores
@@ -43,8 +44,11 @@ class Selection:
 
 def select(analysis: Analysis, scores: Scores, options: Options) -> Selection:
     """Take the best units that fit. Ties go to the earlier unit."""
-    speech, units = analysis.text.speech, analysis.text.units
-    values, kept = _scaled(scores.values * speech.clarity if speech else scores.values), scores.kept
+    text, units = analysis.text, analysis.text.units
+    fitness = text.speech.clarity.astype(np.float64) if text.speech else None
+    if options.target_language not in (None, text.language):
+        fitness = ease(text) if fitness is None else fitness * ease(text)
+    values, kept = _scaled(scores.values if fitness is None else scores.values * fitness), scores.kept
     matches, missed, pruning = None, False, None
     if options.query:
         found = _scaled(relevance(analysis, options.query))
@@ -67,7 +71,7 @@ def select(analysis: Analysis, scores: Scores, options: Options) -> Selection:
         terms, weights = analysis.terms.of_token, analysis.weights
         chosen = first_distinct(order, words, budget, options.sentences, units.first, units.stop, terms, weights)
     if scores.improve is not None and len(chosen):
-        chosen = scores.improve(Choice(order, chosen, options.sentences, words, budget, matches))
+        chosen = scores.improve(Choice(order, chosen, options.sentences, words, budget, matches, fitness))
     best = order.take(chosen).tolist()
     return Selection(best, values, kept, missed, scores.notice, pruning.to_fit(best, budget) if pruning else None)
 

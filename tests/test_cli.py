@@ -105,3 +105,10 @@ def test_files_are_summarized_together_and_named(tmp_path):
     output = json.loads(result.stdout)
     assert [each["document_id"] for each in output["sentences"]] == [str(one), "wire", f"{two}:3"]
     assert (output["kind"], result.exit_code) == ("collection", 1)
+
+
+def test_together_honours_a_collections_kill_and_embargo(tmp_path):
+    killed = {"pub_status": "canceled", "documents": ["The mayor was arrested for fraud."]}
+    path = jsonl(tmp_path / "in.jsonl", [killed, {"embargoed_until": "2099-01-01", "documents": ["The bridge shut."]}])
+    output = json.loads(run("summarize", "--together", "--json", path).stdout)
+    assert (output["summary"], output["warnings"][0]["code"]) == ("The bridge shut.", "embargoed")

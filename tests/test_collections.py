@@ -196,3 +196,9 @@ def test_a_kill_with_no_version_withdraws_any_version():
 
 def test_a_later_version_lifts_a_documents_embargo():
     assert Message(documents=[FIRST | {"embargoed_until": "soon"}, FIRST | {"version": 2}]).held_until() is None
+
+
+def test_a_table_or_a_foreign_brief_does_not_displace_an_article():
+    for other in ("Leeds 2 York 1\n" * 6, {"language": "es", "text": "El puerto cerró."}):
+        summary = together(other, FIRST)
+        assert ({sentence.document_id for sentence in summary.sentences}, len(summary.warnings)) == ({"wire"}, 1)

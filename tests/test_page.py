@@ -43,9 +43,11 @@ def test_a_programme_gets_a_timeline_that_links_to_its_stories(page):
     assert tree.xpath("//nav/a/@href") == [f"#{name}" for name in tree.xpath("//article/@id")[1:]]
 
 
-def test_an_input_is_not_overwritten(tmp_path):
+def test_only_an_earlier_page_is_overwritten(page, tmp_path):
+    page({"text": FLOOD})
+    assert "Ferries" in page({"text": "Ferries will run."}).read_text()
     (path := tmp_path / "page.html").write_text("<p>The bridge shut.</p>")
-    result = run("summarize", "--html", path, path)
+    result = run("summarize", "--html", path, stdin=FLOOD)
     assert (result.exit_code, path.read_text()) == (2, "<p>The bridge shut.</p>")
 
 

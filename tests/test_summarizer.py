@@ -185,3 +185,32 @@ def test_a_list_gives_what_its_items_give_one_by_one():
 def test_a_summarizer_can_be_pickled():
     copy = pickle.loads(pickle.dumps(Summarizer(sentences=1)))
     assert copy.summarize(FLOOD) == SUMMARIZER.summarize(FLOOD, sentences=1)
+
+
+def test_a_query_may_be_a_name_that_is_spelled_like_a_stop_word():
+    text = "Those who fell ill may recover. Doctors came. The WHO sent a team. Cases rose in May."
+    for query, expected in [("WHO", "The WHO sent a team."), ("May", "Cases rose in May.")]:
+        assert SUMMARIZER.summarize(text, query=query, sentences=1).summary == expected
+
+
+def test_an_embargoed_chunk_gives_a_warning():
+    chunk = {"stream_id": "tv", "embargoed_until": "2099-01-01", "text": FLOOD}
+    assert {each.warnings[0].code for each in SUMMARIZER.summarize_many([chunk])} == {"embargoed"}
+
+
+def test_a_misspelt_language_is_refused():
+    with pytest.raises(SettingsError, match="language"):
+        Summarizer(language="Englsh")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The mayor stole the money from the fund, which he denies.",
+        "The police shot the man dead, which is not true.",
+        "The firm will pay every worker a bonus, although only if profits double.",
+        "Ten soldiers were killed in the attack, though the figure is unconfirmed.",
+    ],
+)
+def test_a_denial_or_a_hedge_is_never_pruned(text):
+    assert Summarizer().summarize(text, prune=True, max_words=len(text.split()) - 1).summary == ""

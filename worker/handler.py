@@ -45,8 +45,8 @@ class Handler(Protocol):
     def handle(self, record: Incoming) -> Result:
         """Return what becomes of a record, or raise `InputError` if the record is at fault.
 
-        A call that raises must leave no half-done change of state. If an output proves too large for its topic, the change of
-        state stands, the other outputs go out, and the record also becomes a dead letter.
+        A call that raises must leave no half-done change of state. If an output proves too large for its topic, the
+        change of state stands, the other outputs go out, and the record also becomes a dead letter.
         """
 
     def check(self) -> None:

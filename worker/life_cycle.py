@@ -91,7 +91,7 @@ _CODEC = Codec(_Item)
 
 
 class LifeCycle:
-    """Summarizes whole items. Only one that has a later version or stories, or is retracted or embargoed, has an entry."""
+    """Summarizes whole items. Only programmes, later versions, retractions and embargoes have an entry."""
 
     def __init__(
         self, process: Callable[[Message], Update], settings: WorkerSettings, find_entries: FindEntries
@@ -183,7 +183,7 @@ class LifeCycle:
         return Result("summarized" if outputs else outcome, outputs, labels, counts=counts)
 
     def note_refusal(self, record: Incoming) -> None:
-        """Hold the item that a refused record is keyed by until another version comes, as that may have been its kill."""
+        """Hold the item that a refused record is keyed by until another version comes: it may have been a kill."""
         if record.key is not None and self._waiting:
             self._hold_on((record.topic, owner(_KIND, record.key.decode(errors="replace"))))
 

@@ -32,7 +32,16 @@ _WORDLESS_SECONDS = 300
 _CHARACTERS_A_WORD = 50
 
 #: The fields that hold for the feed once a chunk has given them.
-_CARRIED = ("stream_id", "title", "language", "target_language", "published_at", "options", "metadata")
+_CARRIED = (
+    "stream_id",
+    "title",
+    "language",
+    "target_language",
+    "embargoed_until",
+    "published_at",
+    "options",
+    "metadata",
+)
 
 _MISSING = Notice(code="missing_chunks", message="chunks of this story never came, so it lacks some words")
 _LATE = Notice(code="late_chunk", message="this chunk came after its story had ended, and is summarized alone")

@@ -1,7 +1,7 @@
 """The page of `--html`: one file with no scripts and no links out. Source text goes in only through `_text`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
 from pathlib import Path
@@ -11,12 +11,13 @@ from ..errors import SettingsError
 from ..summary import Mention, Summary, Unit
 from .render import printable, timecode
 
+_TITLE = "<title>evsum: why these sentences</title>"
 _HEAD = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>evsum: why these sentences</title>
+{title}
 <style>{style}</style>
 <main>
 """
@@ -56,20 +57,24 @@ class Page:
 
 
 @contextmanager
-def page_at(path: Path, inputs: Iterable[str]) -> Iterator[Page]:
+def page_at(path: Path) -> Iterator[Page]:
     """Open a page for writing.
 
     Raises:
-        SettingsError: The file cannot be written, or is one of the `inputs`.
+        SettingsError: The file cannot be written, or holds something other than an earlier page.
     """
     try:
-        if path.exists() and any(Path(name).exists() and path.samefile(name) for name in inputs):
-            raise SettingsError("invalid_option", f"--html {path} would overwrite an input; choose another name")
+        if path.is_file():
+            with path.open("rb") as earlier:
+                if (head := earlier.read(len(_HEAD) + len(_TITLE))) and _TITLE.encode() not in head:
+                    raise SettingsError(
+                        "invalid_option", f"--html would overwrite {path}; name a new file for the page"
+                    )
         file = path.open("w", encoding="utf-8")
     except OSError as error:
         raise SettingsError("invalid_option", f"cannot write {path}: {error.strerror}") from error
     with file:
-        file.write(_HEAD.format(style=(Path(__file__).with_name("data") / "page.css").read_text("utf-8")))
+        file.write(_HEAD.format(title=_TITLE, style=(Path(__file__).with_name("data") / "page.css").read_text("utf-8")))
         page = Page(file)
         try:
             yield page
@@ -116,7 +121,7 @@ def _article(summary: Summary, number: int) -> Iterator[str]:
         yield f'<p class="warning">{_text(warning.message)}</p>\n'
     yield f'<table lang="{_text(summary.language)}">\n'
     chosen, document = {sentence.index for sentence in summary.sentences}, None
-    for unit in summary.units or ():
+    for unit in summary.units or [Unit(**dict(each), kept=True) for each in summary.sentences]:
         if unit.document_id != document:
             document = unit.document_id
             yield f'<tr><th colspan="4">{_text(document or "")}</th></tr>\n'

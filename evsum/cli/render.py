@@ -37,6 +37,11 @@ def exit_on_error() -> Iterator[None]:
     except EvsumError as error:
         complain(str(error))
         raise typer.Exit(1 if isinstance(error, InputError) else 2) from error
+    except BrokenPipeError:
+        raise  # the reader has had enough, and typer exits quietly
+    except OSError as error:
+        complain(f"cannot write the results: {error.strerror or error}")
+        raise typer.Exit(1) from error
 
 
 def timecode(seconds: float) -> str:

@@ -42,10 +42,19 @@ class Run:
     def together(self, names: Iterable[str]) -> Iterator[Summary]:
         """Yield one summary of all the files' documents. One with no id is named after its file."""
         documents: list[Message] = []
+        seen: set[tuple[str, int]] = set()
         for message in self._messages((entry, None) for entry in entries(names)):
             record = self._entry.record
             name = self._entry.place if isinstance(record, Record) and record.line > 1 else self._entry.label
-            documents += message.documents or [message.model_copy(update={"id": message.id or name})]
+            if message.stream_id is not None:
+                self._report(InputError("invalid_message", "a chunk of a live feed is no document; give it whole"))
+                continue
+            for document in _documents(message, name):
+                if document.id is not None and document.pub_status == "usable":
+                    if (document.id, document.version) in seen:
+                        self._output.write(Complaint(f"{name}: replaces a document of the same id and version", False))
+                    seen.add((document.id, document.version))
+                documents.append(document)
             check_items(len(documents))
         if documents:
             yield self._summarizer.summarize(Message(documents=tuple(documents)))
@@ -74,6 +83,17 @@ class Run:
 
     def _report(self, error: InputError) -> None:
         self._output.write(Complaint(f"{self._entry.place}: {error}"))
+
+
+def _documents(message: Message, name: str) -> list[Message]:
+    """A message as a document, or a collection's documents with what holds for all of them."""
+    if message.documents is None:
+        return [message.model_copy(update={"id": message.id or name})]
+    embargo = message.held_until()
+    return [
+        each.model_copy(update={"embargoed_until": embargo, "language": each.language or message.language})
+        for each in (message.current_documents() if message.pub_status == "usable" else ())
+    ]
 
 
 def _size(entry: Entry) -> int:

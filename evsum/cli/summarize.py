@@ -22,8 +22,8 @@ def summarize(
     files: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[FILE... | -]",
-            help="Text, JSON, JSON Lines, news feeds, pages, captions or ASR output.",
+            metavar="FILE",
+            help="Text, JSON, JSON Lines, news feeds, pages, captions or ASR output. - is standard input.",
             show_default=False,
         ),
     ] = None,
@@ -51,7 +51,7 @@ def summarize(
     with exit_on_error(), ExitStack() as stack:
         stack.callback(output.finish)
         run = Run(Summarizer(**options | ({"explain": True} if html else {})), style, output)
-        page = stack.enter_context(page_at(html, names)) if html else None
+        page = stack.enter_context(page_at(html)) if html else None
         for summary in run.together(names) if together else run.every(names) if page else run.each(names, jobs):
             output.write(style.render(summary))
             if page:

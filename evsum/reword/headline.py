@@ -7,7 +7,7 @@ a sentence is in doubt it stays long.
 import re
 from collections.abc import Callable
 
-from .caution import NEGATION, cautions
+from .caution import NEGATION, cautions, qualifies
 
 #: A sentence of no more words keeps its last clause.
 _SHORT_WORDS = 12
@@ -33,8 +33,8 @@ _TIME = re.compile(
     rf"|, (?!{_DAY}|\w+\.? \d)|$)"
 )
 _ASIDES = (
-    re.compile(r" \([^()]*\)"),
-    re.compile(r", (?:aged )?\d{1,2}(?:, (?=[a-z])|$)"),
+    re.compile(r" \((?![^()]*\b[a-z]{2})[^()]*\)"),  # a name, an acronym or a figure
+    re.compile(r"(?<=[a-z]), (?:aged )?\d{1,2}(?:, (?!and |or |to )(?=[a-z])|$)"),
     re.compile(r" (?:--|[–—]) [^–—]*? (?:--|[–—]) "),
 )
 #: Between commas and before the main verb: "Ann Lee, who runs the port, has resigned".
@@ -44,8 +44,8 @@ _INSERT = re.compile(
 _SOURCE = re.compile(rf",? (?:according to [^,]+|(?<=, )[^,]+ {_SAID}[^,]*|(?<=, ){_SAID} [^,]+)$")
 #: After a comma, these only add to a statement.
 _ADDITION = re.compile(
-    r", (?=(?:which|who|where|while|after|amid|just|days|weeks|in an?|in what|as an?|the (?:first|latest|second)"
-    r"|an?(?![^,]* (?:is|are|was|were|has|have|had|will|said|[a-z]+ed (?:an?|the))\b)|(?:further|[a-z]+ly) [a-z]+ing"
+    r", (?=(?:which|who|where|while|after|amid|just|days|weeks|the (?:first|latest|second)"
+    r"|(?:further|[a-z]+ly) [a-z]+ing"
     r"|(?!including|according|during|pending|barring|assuming|depending|providing|excluding|\w*thing)[a-z]{2,}ing)\b)"
 )
 #: With no comma, these do too, unless the word before belongs with them: "two days after", "named after".
@@ -70,8 +70,6 @@ _INTRODUCTION = re.compile(
     r"|\w+ing|\w+ed) [^,]*",
     re.I,
 )
-#: What follows one of these may take back what came before.
-_RESERVATION = re.compile(r"\b(?:but|or|yet|although|though|despite|until|however|only|instead)\b", re.I)
 _QUOTATION = re.compile(r"\"[^\"]*\"|“[^“”]*”|(?<!\w)['‘].*?['’](?!\w)")
 #: While a sentence is pruned, this stands for each quotation, which must not be altered.
 _QUOTED = "\0"
@@ -96,7 +94,7 @@ def headline(sentence: str, trigger: str | None) -> str:
         return bool(trigger and re.search(rf"\b{re.escape(trigger)}\b", words))
 
     def spare(words: str) -> bool:
-        return not (_QUOTED in words or _RESERVATION.search(words) or cautions(words) or has_event(words))
+        return not (_QUOTED in words or qualifies(words) or has_event(words))
 
     line = _OPENING.sub("", masked)
     for aside in _ASIDES:
@@ -105,7 +103,8 @@ def headline(sentence: str, trigger: str | None) -> str:
         line = line[: insert.start(1)] + line[insert.end(1) :]
     split = source.start() if (source := _SOURCE.search(line)) else len(line)
     line = _without_last_clause(line[:split], spare, has_event) + line[split:]
-    if not negated:  # "did not sail on Monday" says less than "did not sail"
+    # "did not sail on Monday" says less than "did not sail", and two days may tell two things apart.
+    if not negated and len(re.findall(_DAY, line)) == 1:
         line = _TIME.sub(lambda day: day[0] if _NEEDS_DAY.search(day.string[: day.start()][-30:]) else "", line)
     line = re.sub(_QUOTED, lambda _: quotations.pop(0), _ARTICLE.sub("", line))
     return line[:1].upper() + line[1:] if line[:2].islower() else line

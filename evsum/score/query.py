@@ -4,12 +4,19 @@ import numpy as np
 
 from ..analyse.analysis import Analysis
 from ..jit import Doubles, Ints, kernel
+from ..segment import characters as ch
 
 
 def relevance(analysis: Analysis, query: str) -> Doubles:
     """Return the weight of the query's terms in each unit. A term counts for less the more units hold it."""
-    weights = analysis.weights * analysis.terms.among(query, analysis.text.language)
-    return _matches(analysis.terms.of_token, weights, analysis.text.units.first, analysis.text.units.stop)
+    text, term = analysis.text, analysis.terms.of_token
+    asked = analysis.terms.among(query, text.language)
+    weights = analysis.weights * asked
+    if not weights.any() and not query.islower():
+        # A name may be spelled like a stop word: "WHO", "May". Only its uses with a capital count.
+        term = np.where(text.tokens.flags[:-1] & ch.UPPER, term, np.int32(len(weights)))
+        weights = np.append(asked & (query.isupper() or len(query.split()) == 1), False).astype(np.float64)
+    return _matches(term, weights, text.units.first, text.units.stop)
 
 
 @kernel

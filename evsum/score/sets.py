@@ -38,8 +38,8 @@ class Worth(NamedTuple):
 
 def best_set(analysis: Analysis, worth: Worth, choice: Choice) -> Ints:
     """Improve on `choice` by swapping units."""
-    units, speech = analysis.text.units, analysis.text.speech
-    own = worth.units * speech.clarity if speech else worth.units
+    units = analysis.text.units
+    own = worth.units if choice.fitness is None else worth.units * choice.fitness
     return _search(
         choice.order, choice.chosen, choice.words, choice.budget, units.first, units.stop, analysis.terms.of_token,
         analysis.weights, own if choice.matches is None else own + QUERY_WORTH * choice.matches, *worth[1:],

@@ -124,7 +124,8 @@ class StoryFeed:
         earlier = self._reports.get(item_id)
         known = earlier.header() if earlier else None
         standing = _standing(item)
-        if known and item["id"] in known.seen and standing == known.standing:  # what was withheld can come back
+        # With no versions, what was withheld comes back under the id that it had.
+        if known and item["id"] in known.seen and (standing == known.standing or known.revision > 1):
             return "duplicate"
         # The stories of a recorded programme share its revision, and it is corrected or retracted as a whole.
         is_part = span is not None and span["stream_id"] is None

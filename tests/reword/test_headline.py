@@ -28,7 +28,7 @@ def test_another_language_keeps_its_whole_sentence():
     ("sentence", "expected"),
     [
         ("Ann Lee, who has run the port since 2019, resigned on Monday.", "Ann Lee resigned"),
-        ("However, Ann Lee, 54, was arrested (at home) in Leeds.", "Ann Lee was arrested in Leeds"),
+        ("However, Ann Lee, 54, was arrested (NPR) in Leeds.", "Ann Lee was arrested in Leeds"),
         (
             "A storm closed the port of Leeds late on Friday, stranding forty ships for the weekend, officials said.",
             "Storm closed the port of Leeds, officials said",
@@ -59,6 +59,13 @@ def test_details_are_pruned(sentence, expected):
         "Workers were paid (but only in part) for the week",
         "The Hague will host the trial",
         "A few ships sailed",
+        "Troops killed dozens of civilians in the town of Orford last month, a local official asserted",
+        "Troops killed dozens of civilians in the town of Orford last month, citing orders from the capital",
+        "Fifty people were killed at the main railway station in the city of Leeds, in a drill by the police",
+        "Workers will get a bonus (subject to a vote)",
+        "Two boys, 12, and 14, were hurt",
+        "Prices rose by 5, 12, then 30 cents",
+        "Workers will strike on Monday in Leeds and on Tuesday in York",
         "Bright lights Tuesday evening were seen in Maine",
         "Passengers in Leeds were left stunned after being sent a bill for the cost of the train crash",
     ],

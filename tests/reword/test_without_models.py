@@ -1,13 +1,17 @@
+import numpy as np
 import pytest
 
-from evsum import Summarizer
+from evsum import Options, Summarizer
+from evsum.analyse.analysis import analyse
 from evsum.analyse.models import Models
 from evsum.document import Document
 from evsum.errors import InputError, SettingsError
 from evsum.reword import generator
 from evsum.reword.rewriting import fault
 from evsum.reword.translation import ease
+from evsum.score.methods import METHODS
 from evsum.segment.text import segment
+from evsum.select import select
 
 from ..test_cli import run
 
@@ -71,3 +75,15 @@ def test_long_and_nested_sentences_count_as_hard_to_translate():
     text = "The port shut. " + "The port, old, grey, cold (and wet), shut. " + "The " + "very " * 50 + "old port shut."
     plain, nested, long = ease(segment(Document(text), "en"))
     assert plain == 1 > nested > long
+
+
+@pytest.mark.parametrize("method", ["ranked", "ef-kpc"])
+def test_a_translation_lowers_the_score_of_a_hard_sentence(method):
+    text = segment(
+        Document("The port shut in a storm. The old, grey, cold (and wet), busy port, sadly, shut its gates.")
+    )
+    options = Options(method=method)
+    analysis = analyse(text, Models.load(), options)
+    scores = METHODS[method].score(analysis, options)._replace(values=np.ones(2))
+    assert select(analysis, scores, options).scores[1] == 1
+    assert select(analysis, scores, options.replace(target_language="de")).scores[1] < 0.9

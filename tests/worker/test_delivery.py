@@ -174,7 +174,8 @@ def test_replay_tries_a_refused_letter_again(pipeline, kafka):
     worker = pipeline.start()
     worker.wait_for_messages(1)
     assert worker.stop() == 0
-    assert "Refused: 1" in pipeline.command("replay", input_topic=pipeline.state).stdout
+    kafka.create_topics(other := f"{pipeline.group}.other", partitions=1)
+    assert "Refused: 1" in pipeline.command("replay", input_topic=other).stdout
     assert pipeline.command("replay").stdout.startswith("Replayed: 1")
     assert "Replayed before: 1" in pipeline.command("replay").stdout
 

@@ -12,6 +12,7 @@ from ... import lexicon as lx
 from ...analyse.analysis import Analysis
 from ...analyse.phrase_candidates import OUTSIDE
 from ...jit import Ints
+from ...reword.caution import NEGATION, cautions, qualifies
 from ...segment import characters as ch
 from ...segment import units as un
 from ...segment.text import Text
@@ -126,6 +127,8 @@ class _Judge:
             or self._splits_marks(first, last.first, stop)
         ):
             return False
+        if last.relation == "cause" and cautions(" ".join(words[first : last.first]))[NEGATION]:
+            return False  # "He did not resign, because of that" may deny only the reason
         if flags[last.first] & (ch.COMMA | ch.DASH | ch.OPEN_BRACKET):
             return True
         # Without a pause, a relative clause says who or what is meant, and any clause may be what is denied.
@@ -147,8 +150,10 @@ class _Judge:
 
     def _can_go(self, clause: Clause, stop: int) -> bool:
         own, clauses = slice(clause.first, stop), self.clauses
-        claims = any(kind & lx.SPEECH_VERB for kind in clauses.classes[own])
-        claims = claims or not clauses.known.words["claiming"].isdisjoint(clauses.words[own])
+        words = clauses.words[own]
+        # A concession's own cue word is no reason to keep it; what it says may be.
+        said = " ".join(words[1:] if clause.relation == "concession" else words)
+        claims = qualifies(said) or any(kind & lx.SPEECH_VERB for kind in clauses.classes[own])
         return clause.relation in EXPENDABLE and not (claims or any(self.asked[own]))
 
     def _stands(self, first: int, stop: int) -> bool:

@@ -38,6 +38,8 @@ def ranked_together(analysis: Analysis, options: Options) -> Scores:
 def _cover(analysis: Analysis, concepts: Concepts, weights: Doubles, costs: Doubles, choice: Choice) -> Ints:
     places = choice.pool(_POOL)
     pool, units = choice.order[places], analysis.text.units
+    if choice.fitness is not None:
+        costs = costs + (1 - choice.fitness) * concepts.worth(weights)
     own = -costs[pool] if choice.matches is None else QUERY_WORTH * choice.matches[pool] - costs[pool]
     # Without a budget the longest units would cover most, so the aim is F1 and not recall.
     lengths = (

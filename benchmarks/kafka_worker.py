@@ -26,7 +26,7 @@ from tests.worker.apache_kafka import PATIENCE_SECONDS, Kafka
 from tests.worker.pipeline import WORKER, Pipeline, article, patched
 
 BACKLOG, NAIVE_BACKLOG = 10_000, 200
-LATENCY_SECONDS, SETTLING_SECONDS = 5, 1
+LATENCY_SECONDS, SETTLING_SECONDS = 3, 4
 PARTITIONS = 6
 #: The p99 may exceed the copy loop's by the library's time for this many articles.
 ALLOWED_ARTICLES = 50

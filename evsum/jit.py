@@ -19,6 +19,8 @@ Hashes = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 
+_REORDERED = {"reassoc", "contract", "nsz"}
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -54,7 +56,7 @@ def kernel(function: F) -> F:
 
 def vector_kernel(function: F) -> F:
     """Like `kernel`, but sums of floats may be reordered, which lets them use SIMD."""
-    return _compile(function, fastmath={"reassoc", "contract", "nsz"})
+    return _compile(function, fastmath=_REORDERED)
 
 
 def exact_kernel(function: F) -> F:
@@ -65,3 +67,8 @@ def exact_kernel(function: F) -> F:
 def lean_kernel(function: F) -> F:
     """Like `kernel`, for a function that makes no array. It then counts no references, which is slow in a loop."""
     return _compile(function, _nrt=False)
+
+
+def lean_vector_kernel(function: F) -> F:
+    """Both a `lean_kernel` and a `vector_kernel`."""
+    return _compile(function, _nrt=False, fastmath=_REORDERED)

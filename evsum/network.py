@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .errors import SettingsError
-from .jit import Floats, kernel, vector_kernel
+from .jit import Floats, kernel, lean_vector_kernel, vector_kernel
 from .store import ModelFile
 
 
@@ -51,21 +51,24 @@ def sigmoid(log_odds: Floats) -> Floats:
 @vector_kernel
 def forward(hidden: Floats, output: Floats, features: Floats) -> Floats:
     """`Network.outputs` for kernels."""
-    activations = _layer(hidden, features)
+    activations = np.empty((len(hidden), features.shape[1]), np.float32)
+    _layer(activations, hidden, features)
     flat = activations.reshape(-1)
     for position in range(len(flat)):
         flat[position] = max(flat[position], np.float32(0))
-    return _layer(output, activations)
+    result = np.empty((len(output), features.shape[1]), np.float32)
+    _layer(result, output, activations)
+    return result
 
 
-@vector_kernel
-def _layer(weights: Floats, inputs: Floats) -> Floats:
+@lean_vector_kernel
+def _layer(result: Floats, weights: Floats, inputs: Floats) -> None:
     """Multiply without BLAS, whose threads would take other cores on long texts."""
     width, count = inputs.shape
-    result = np.empty((len(weights), count), np.float32)
     for row in range(len(weights)):
         total, w = result[row], weights[row]
-        total[:] = w[width]
+        for example in range(count):
+            total[example] = w[width]
         for at in range(0, width - 3, 4):
             a, b, c, d = inputs[at], inputs[at + 1], inputs[at + 2], inputs[at + 3]
             wa, wb, wc, wd = w[at], w[at + 1], w[at + 2], w[at + 3]
@@ -75,4 +78,3 @@ def _layer(weights: Floats, inputs: Floats) -> Floats:
             a, wa = inputs[at], w[at]
             for example in range(count):
                 total[example] += wa * a[example]
-    return result

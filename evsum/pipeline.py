@@ -1,7 +1,7 @@
 """From a segmented text to its summary: what articles, transcripts and the stories of a broadcast all go through."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from time import perf_counter
@@ -77,14 +77,14 @@ class Draft(NamedTuple):
     notices: Sequence[Notice] = ()
 
 
-def finish(drafts: Sequence[Draft]) -> list[Summary]:
+def finish(drafts: Sequence[Draft]) -> Iterator[Summary]:
     """Summarize `drafts`.
 
     Each stage is run on all of them before the next starts, which keeps its code and tables in the processor's caches.
     No result depends on the others.
     """
     if not drafts:
-        return []
+        return
     options, clock = [draft.pipeline.options for draft in drafts], [perf_counter()]
     analyses = list(map(_analyse, drafts))
     clock.append(perf_counter())
@@ -92,11 +92,15 @@ def finish(drafts: Sequence[Draft]) -> list[Summary]:
     clock.append(perf_counter())
     selections = list(map(select, analyses, scores, options))
     clock.append(perf_counter())
-    summaries = list(map(_summary, drafts, list(map(_compose, analyses, selections, options))))
-    clock.append(perf_counter())
+    seconds = drafts[0].pipeline.stage_seconds
     for stage, began, ended in zip(STAGES[1:], clock, clock[1:], strict=False):
-        drafts[0].pipeline.stage_seconds[stage] += ended - began
-    return summaries
+        seconds[stage] += ended - began
+    # One at a time: a batch of summaries is thousands of objects, which would keep the garbage collector busy.
+    for draft, analysis, selection, own in zip(drafts, analyses, selections, options, strict=True):
+        began = perf_counter()
+        summary = _summary(draft, _compose(analysis, selection, own))
+        seconds["compose"] += perf_counter() - began
+        yield summary
 
 
 def _analyse(draft: Draft) -> Analysis:

@@ -1,5 +1,6 @@
 """The library's front door: inputs in, summaries out."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any
@@ -169,30 +170,30 @@ def _outcomes(
     messages: Iterable[Message | InputError], pipeline: Pipeline, streams: dict[str, Stream] | None
 ) -> Iterator[Update | InputError]:
     """What comes of each message, in order. Chunks go to `streams` where that is given."""
-    waiting: list[Update | InputError] = []
-    drafts: list[tuple[Update, Draft]] = []
+    waiting: deque[tuple[Update | InputError, Draft | None]] = deque()
     held = 0
-
-    def release() -> list[Update | InputError]:
-        for (update, _), summary in zip(drafts, finish([draft for _, draft in drafts]), strict=True):
-            update.summaries.append(summary)
-        return waiting
-
     for message in messages:
         try:
             if isinstance(message, InputError):
-                waiting.append(message)
+                waiting.append((message, None))
             elif message.stream_id is not None and streams is not None:
-                waiting.append(streams.setdefault(message.stream_id, Stream(pipeline)).feed(message))
+                waiting.append((streams.setdefault(message.stream_id, Stream(pipeline)).feed(message), None))
             else:
-                update, draft = prepare(message, pipeline)
-                waiting.append(update)
-                if draft is not None:
-                    drafts.append((update, draft))
-                    held += len(draft.text.classes)
+                waiting.append(prepare(message, pipeline))
+                held += len(draft.text.classes) if (draft := waiting[-1][1]) else 0
         except InputError as error:
-            waiting.append(error)
+            waiting.append((error, None))
         if len(waiting) >= BATCH or held >= BATCH_WORDS:
-            yield from release()
-            waiting, drafts, held = [], [], 0
-    yield from release()
+            held = 0
+            yield from _finished(waiting)
+    yield from _finished(waiting)
+
+
+def _finished(waiting: deque[tuple[Update | InputError, Draft | None]]) -> Iterator[Update | InputError]:
+    """Empty `waiting`, giving each update the summary of its draft."""
+    summaries = finish([draft for _, draft in waiting if draft])
+    while waiting:
+        outcome, draft = waiting.popleft()
+        if draft and isinstance(outcome, Update):
+            outcome.summaries.append(next(summaries))
+        yield outcome

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..hashing import HashIndex
-from ..jit import Floats, Ints, kernel
+from ..jit import Floats, Ints, kernel, lean_kernel
 from ..segment.text import Text
 from ..segment.tokens import hash_words
 from ..store import ModelFile
@@ -82,6 +82,22 @@ def no_event_lead(fit: Floats) -> Floats:
 def _s2e(weights: Floats, best_sums: Floats, rows: Ints, word: Ints, first: Ints, stop: Ints) -> Floats:
     fit = np.zeros((len(first), weights.shape[1]), np.float32)
     last_seen, known = np.full(len(rows), -1, np.int32), np.empty(len(rows) + 1, np.int32)
+    _fill_s2e(fit, last_seen, known, weights, best_sums, rows, word, first, stop)
+    return fit
+
+
+@lean_kernel
+def _fill_s2e(
+    fit: Floats,
+    last_seen: Ints,
+    known: Ints,
+    weights: Floats,
+    best_sums: Floats,
+    rows: Ints,
+    word: Ints,
+    first: Ints,
+    stop: Ints,
+) -> None:
     for passage in range(len(first)):
         total, distinct, count = fit[passage], 0, 0
         for token in range(first[passage], stop[passage]):
@@ -99,7 +115,6 @@ def _s2e(weights: Floats, best_sums: Floats, rows: Ints, word: Ints, first: Ints
         best = best_sums[min(distinct, len(best_sums) - 1)]
         for kind in range(len(total)):
             total[kind] /= best[kind]
-    return fit
 
 
 @kernel

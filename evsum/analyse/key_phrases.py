@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import lexicon as lx
-from ..jit import Bools, Doubles, Floats, Hashes, Ints, kernel
+from ..jit import Bools, Doubles, Floats, Hashes, Ints, kernel, lean_kernel
 from ..network import Network, forward
 from ..segment import characters as ch
 from ..segment.text import Text
@@ -89,6 +89,21 @@ def _features(found: Candidates, flags: Ints, classes: Ints, word: Ints, term: I
     uses = np.zeros(len(term), np.float32)
     for token in range(len(term)):
         uses[term[token]] += 1
+    _fill_features(features, uses, found, flags, classes, word, term, traits)
+    return features
+
+
+@lean_kernel
+def _fill_features(
+    features: Floats,
+    uses: Floats,
+    found: Candidates,
+    flags: Ints,
+    classes: Ints,
+    word: Ints,
+    term: Ints,
+    traits: Floats,
+) -> None:
     size = np.float32(len(term))
     for occurrence in range(len(found.phrase)):
         phrase, first, stop = found.phrase[occurrence], found.first[occurrence], found.stop[occurrence]
@@ -124,7 +139,6 @@ def _features(found: Candidates, flags: Ints, classes: Ints, word: Ints, term: I
         features[17, phrase] = head[vc.IN_NOUN_PHRASE]
         features[18, phrase] = head[vc.ENDS_PHRASE]
         features[19, phrase] = 500 / (500 + size)
-    return features
 
 
 @kernel
@@ -176,7 +190,7 @@ def _fuller_forms(found: Candidates, features: Floats, flags: Ints, word: Ints, 
     return fuller
 
 
-@kernel
+@lean_kernel
 def _is_new(used: Bools, term: Ints, start: int, end: int) -> bool:
     """Whether more than half of a phrase's words are in no better phrase."""
     fresh = 0

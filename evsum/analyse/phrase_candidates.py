@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import lexicon as lx
 from ..hashing import SEED, gather, intern, mix
-from ..jit import Floats, Hashes, Ints, kernel
+from ..jit import Floats, Hashes, Ints, kernel, lean_kernel
 from ..segment import characters as ch
 from ..segment.text import Text
 from ..segment.tokens import ALL_CAPITALS, INITIAL, POSSESSIVE
@@ -69,17 +69,17 @@ def find_candidates(
     unit_first: Ints, unit_stop: Ints,
 ) -> Candidates:  # fmt: skip
     """`candidates_of` for kernels."""
-    roles = _roles(flags, start, end, classes, word, traits, unit_first, unit_stop)
+    roles = np.zeros(len(word), np.int32)
+    _fill_roles(roles, flags, start, end, classes, word, traits, unit_first, unit_stop)
     first, stop, unit, hashes = _spans(roles, flags, term, stems, unit_first, unit_stop)
     phrase, earliest = intern(hashes)
     return Candidates(roles, first, stop, unit, phrase, earliest, gather(hashes, earliest))
 
 
-@kernel
-def _roles(
-    flags: Ints, start: Ints, end: Ints, classes: Ints, word: Ints, traits: Floats, first: Ints, stop: Ints
-) -> Ints:
-    roles = np.zeros(len(word), np.int32)
+@lean_kernel
+def _fill_roles(
+    roles: Ints, flags: Ints, start: Ints, end: Ints, classes: Ints, word: Ints, traits: Floats, first: Ints, stop: Ints
+) -> None:
     capitals = 0
     for flag in flags:
         capitals += flag & ch.UPPER > 0
@@ -124,10 +124,9 @@ def _roles(
                 elif hyphenated:
                     roles[token] = MODIFIER
             after_determiner = classes[token] & lx.DETERMINER > 0 and not flags[token + 1] & ch.PUNCTUATION
-    return roles
 
 
-@kernel
+@lean_kernel
 def _is_name(flags: Ints, classes: Ints, trait: Floats, token: int, cased: bool, opens_unit: bool) -> bool:
     if cased and not flags[token] & ch.UPPER:
         return False
@@ -141,7 +140,7 @@ def _is_name(flags: Ints, classes: Ints, trait: Floats, token: int, cased: bool,
     return bool(flags[token + 1] & ch.UPPER and trait[vc.CAPITALISED] > 0.05)
 
 
-@kernel
+@lean_kernel
 def joined(roles: Ints, flags: Ints, token: int) -> bool:
     """Whether `token` and the one before it can be in one phrase."""
     if token == 0 or token == len(roles) or roles[token] == OUTSIDE or roles[token - 1] == OUTSIDE:

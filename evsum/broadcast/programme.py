@@ -52,7 +52,7 @@ class Programme:
 
     def summarize(self, span: Span, index: int, identity: dict[str, Any], notices: Sequence[Notice] = ()) -> Summary:
         """Summarize `span` as the story `index`. `identity` is as in a `Draft`."""
-        return finish([self._draft(span, index, identity, notices)])[0]
+        return next(finish([self._draft(span, index, identity, notices)]))
 
     def _draft(self, span: Span, index: int, identity: dict[str, Any], notices: Sequence[Notice] = ()) -> Draft:
         text = excerpt(self.transcript, span.lead, span.close, self._aside[span.lead : span.close], self._language)

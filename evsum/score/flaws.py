@@ -8,7 +8,7 @@ import numpy as np
 from .. import lexicon as lx
 from ..analyse.analysis import Analysis
 from ..analyse.phrase_candidates import NAME, NOUN
-from ..jit import Doubles, Ints, kernel
+from ..jit import Doubles, Ints, kernel, lean_kernel
 from ..segment import characters as ch
 from ..segment import units as un
 
@@ -66,7 +66,7 @@ def flaws_of(units: un.Units, flags: Ints, classes: Ints, roles: Ints) -> tuple[
     return costs, dangling
 
 
-@kernel
+@lean_kernel
 def _addresses(flags: Ints, classes: Ints, first: int, stop: int) -> bool:
     """Whether a unit says "I", "we" or "you" with no sign that it reports someone's words."""
     kinds, marks = 0, flags[first] & ch.OPEN_QUOTE
@@ -75,7 +75,7 @@ def _addresses(flags: Ints, classes: Ints, first: int, stop: int) -> bool:
     return kinds & (lx.ADDRESS | lx.SPEECH_VERB) == lx.ADDRESS and not marks
 
 
-@kernel
+@lean_kernel
 def _has_label(flags: Ints, classes: Ints, first: int, stop: int) -> bool:
     for token in range(first + 1, min(first + _LABEL_WORDS + 1, stop)):
         if classes[token - 1] & lx.SPEECH_VERB or flags[token - 1] & ch.OPEN_QUOTE:
@@ -85,7 +85,7 @@ def _has_label(flags: Ints, classes: Ints, first: int, stop: int) -> bool:
     return False
 
 
-@kernel
+@lean_kernel
 def _points_at_picture(flags: Ints, classes: Ints, first: int, stop: int) -> bool:
     for token in range(first + 1, stop):
         if classes[token] & lx.IN_PICTURE:
@@ -95,7 +95,7 @@ def _points_at_picture(flags: Ints, classes: Ints, first: int, stop: int) -> boo
     return False
 
 
-@kernel
+@lean_kernel
 def leans_back(flags: Ints, classes: Ints, roles: Ints, first: int, stop: int) -> float:
     """The cost of a unit's reliance on the one before: by its first word, or by a pronoun with nobody named yet."""
     quoted = bool(flags[first] & ch.OPEN_QUOTE)

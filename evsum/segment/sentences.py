@@ -3,7 +3,7 @@
 import numpy as np
 
 from .. import lexicon as lx
-from ..jit import Ints, kernel
+from ..jit import Ints, kernel, lean_kernel
 from . import characters as ch
 from .tokens import ALL_CAPITALS, Tokens
 
@@ -63,7 +63,7 @@ def _wrap_width(start: Ints, end: Ints, flags: Ints) -> float:
     return float(longest) if cased else 0.0
 
 
-@kernel
+@lean_kernel
 def ends_sentence(
     codes: Ints, table: Ints, start: Ints, end: Ints, flags: Ints, classes: Ints, opener: int, token: int
 ) -> bool:
@@ -108,7 +108,7 @@ def ends_sentence(
     return lower_case_text or not gap & ch.LOWER
 
 
-@kernel
+@lean_kernel
 def _attributes(flags: Ints, classes: Ints, token: int) -> bool:
     """Whether the words from `token` on only say who spoke, as in `"Why?" Ms Li asked.`"""
     if flags[token] & ch.OPEN_QUOTE:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..hashing import SEED, intern, mix
-from ..jit import Hashes, Ints, kernel
+from ..jit import Hashes, Ints, kernel, lean_kernel
 from ..limits import MAX_WORDS, check_words
 from . import characters as ch
 
@@ -116,12 +116,12 @@ def _scan(codes: Ints, table: Ints) -> tuple[Ints, Ints, Ints, Hashes]:
     return start[:count], end[:count], flags[: count + 1], hashes[:count]
 
 
-@kernel
+@lean_kernel
 def _kind_at(codes: Ints, table: Ints, position: int) -> int:
     return int(table[codes[position], 0]) if 0 <= position < len(codes) else ch.SPACE
 
 
-@kernel
+@lean_kernel
 def _joins(codes: Ints, table: Ints, position: int) -> bool:
     """Whether the punctuation mark at `position` lies inside a word."""
     mark = table[codes[position], 1]
@@ -136,7 +136,7 @@ def _joins(codes: Ints, table: Ints, position: int) -> bool:
     return bool(mark == _APOSTROPHE or mark == _AMPERSAND)  # noqa: SIM109 (numba)
 
 
-@kernel
+@lean_kernel
 def _gap_mark(codes: Ints, table: Ints, position: int, gap: int, quoted: bool) -> int:
     """The flags that the character at `position` adds to `gap`."""
     kind = int(table[codes[position], 0])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import Bools, Ints, kernel
+from ..jit import Bools, Ints, kernel, lean_kernel
 from . import characters as ch
 from . import sentences
 from .tokens import Tokens
@@ -74,7 +74,7 @@ def _units(
     return first, stop, char_start, char_end, form
 
 
-@kernel
+@lean_kernel
 def _opening(codes: Ints, table: Ints, position: int, word: int) -> int:
     """Where a unit starts: after the last line break before its first `word`, at the first visible character."""
     opening = word
@@ -87,7 +87,7 @@ def _opening(codes: Ints, table: Ints, position: int, word: int) -> int:
     return opening
 
 
-@kernel
+@lean_kernel
 def _closing(codes: Ints, table: Ints, position: int, limit: int, reopens: bool) -> int:
     """Where a unit ends: after the marks that follow its last word and do not open the next unit.
 
@@ -119,7 +119,7 @@ def _closing(codes: Ints, table: Ints, position: int, limit: int, reopens: bool)
     return closing
 
 
-@kernel
+@lean_kernel
 def _quotes(flags: Ints, first: int, stop: int) -> tuple[int, int, bool]:
     """A unit's quotations left open, its quotation marks, and whether it closes one that it did not open."""
     depth, marks, unopened = 0, 0, False

@@ -28,6 +28,10 @@ _WRITTEN_WEIGHT = 3.0
 _SURE_WEIGHT = 0.2
 #: The training split of WikiEvents leaves about half of its deaths unlabelled, and M2E2 is the only general news.
 _CORPUS_WEIGHTS = {"wikievents": 0.5, "m2e2": 2.0}
+#: MAVEN labels the same use of a word in one sentence and not in the next, so its silence is weak evidence.
+_UNLABELLED_WEIGHTS = {"maven": 0.5}
+#: These get no bias of their own: the network has to learn from the wording when they label a word.
+_FOLLOWED = ("maven", "m2e2")
 #: How many uses of each sure sense are taken from unlabelled news.
 _SURE_USES = 25
 _LONGEST_PASSAGE = 500
@@ -94,7 +98,8 @@ def from_corpora(finder: Finder, sentences: Sequence[EventSentence]) -> Iterator
     """Label candidates by their sentences' events, leaving open what a corpus does not annotate."""
     for passage in passages_of(sentences):
         text = presegmented([sentence.text for sentence in passage])
-        labelled = _unlabelled(finder.find(text), passage[0].corpus if passage[0].annotated else "")
+        corpus = passage[0].corpus
+        labelled = _unlabelled(finder.find(text), corpus if passage[0].annotated and corpus not in _FOLLOWED else "")
         spelled = text.tokens.spell(text.tokens.word)
         for row, (unit, token, sense) in enumerate(labelled.candidates.found.tolist()):
             sentence, name = passage[unit], finder.inventory.senses[sense].type
@@ -103,13 +108,14 @@ def from_corpora(finder: Finder, sentences: Sequence[EventSentence]) -> Iterator
             if any(trigger is None or spelled[token] in words_of(trigger) for trigger in triggers):
                 labelled.label[row], labelled.weight[row] = 1, 1 if complete else _POSITIVES_ONLY_WEIGHT
             elif complete and not triggers and not _goes_unlabelled(finder.inventory.senses[sense], sentence):
-                labelled.weight[row] = 1
-        yield labelled._replace(weight=labelled.weight * _CORPUS_WEIGHTS.get(passage[0].corpus, 1))
+                labelled.weight[row] = _UNLABELLED_WEIGHTS.get(corpus, 1)
+        yield labelled._replace(weight=labelled.weight * _CORPUS_WEIGHTS.get(corpus, 1))
 
 
 def _goes_unlabelled(sense: Sense, sentence: EventSentence) -> bool:
-    """MAVEN labels only about half of the plainest mentions of disasters, so a missing label there says nothing."""
-    return sentence.corpus == "maven" and sense.source == SURE and sense.type.startswith("Disaster.")
+    """MAVEN skips many of the plainest mentions of disasters and protests, so a missing label there says nothing."""
+    skipped = sense.type.startswith("Disaster.") or sense.type == "Conflict.Demonstrate"
+    return sentence.corpus == "maven" and sense.source == SURE and skipped
 
 
 def without_natural_blows(labelled: Labelled, finder: Finder) -> Labelled:

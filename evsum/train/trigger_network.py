@@ -15,11 +15,11 @@ from .senses import Sense
 _EPOCHS = 10
 _MIN_STEPS = 400
 _BATCH = 256
-_RATE = 1e-2
+_RATE = 4e-3
 _PAIR_RATE = 0.05
 _DECAY = 0.3
 _INPUT_DROPOUT = 0.15
-_CELL_DROPOUT = 0.15
+_CELL_DROPOUT = 0.4
 #: How often an example loses its passage, so that a sentence on its own is tagged as well.
 _PASSAGE_DROPOUT = 0.4
 

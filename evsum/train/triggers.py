@@ -23,6 +23,8 @@ _HALF_WEIGHT_FREQUENCY = 1e-3
 #: Means of several vectors are short, so their vectors are stretched to learn as fast as the others.
 _TOPIC_STRETCH = 4
 _STEP = 1 / 8
+#: Added to every logit, since the corpora leave true events unlabelled. Chosen on held-out judgements and dev splits.
+_UNLABELLED_LOGIT = 0.3
 #: How many sentences tell the language of the data.
 _SAMPLE = 50
 
@@ -54,6 +56,8 @@ def train(job: Job) -> dict[str, ArrayLike]:
         passages += [*lb.from_written(finder), *lb.from_news(finder, job.data, rng)]
         passages = [lb.without_natural_blows(passage, finder) for passage in passages]
     weights = fit(examples_of(passages, finder, near, topic), finder.inventory.senses, rng)
+    if any(sentence.annotated for sentence in sentences):
+        weights["senses"][:, -1] += _UNLABELLED_LOGIT
     return pack(words, finder, weights, near, topic)
 
 

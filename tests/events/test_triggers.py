@@ -53,6 +53,7 @@ def test_a_plain_sentence_has_its_type_in_any_case(name, language, text):
         ("en", "A powerful earthquake struck the coast.", "Attack"),
         ("en", "The village was struck twice as the cyclone passed.", "Attack"),
         ("en", "The striker's shot hit the post and the keeper saved the rebound.", "Attack"),
+        ("en", "The rivals clash in Sunday's cup final.", "Attack"),
         ("en", "Critics attacked the proposal.", "Attack"),
         ("en", "The Senate killed the bill.", "Die"),
         ("en", "The state abolished the death penalty.", "Die"),

@@ -30,8 +30,11 @@ schemas: .venv/installed
 CORPUS ?= $(DATA)/summaries/cnndm.test.jsonl.gz
 
 # sumy needs nltk's punkt_tab data; see docs/performance.md.
-.PHONY: bench
-bench: .venv/installed
+# This takes about half an hour; each part is a target of its own.
+.PHONY: bench bench-library
+bench: bench-library bench-worker bench-broadcasts bench-readers bench-languages bench-stories bench-methods
+
+bench-library: .venv/installed
 	$(BIN)/pip install --quiet --constraint requirements/dev.txt --editable '.[bench]'
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/library.py $(CORPUS)
 
@@ -117,6 +120,11 @@ vectors: .venv/installed
 .PHONY: bench-events
 bench-events: .venv/installed
 	$(BIN)/python -m benchmarks.events $(DATA)
+
+# Trainers whose kernels take too long to compile for `make test`.
+.PHONY: test-training
+test-training: .venv/installed
+	$(BIN)/pytest -m long tests/broadcast
 
 # Needs uv, and Python 3.11 and 3.13. It installs what is committed.
 .PHONY: test-install clean

@@ -126,6 +126,7 @@ def scores(corpus, task, **options):
     return {(result.measure, result.system): result.score.value for result in section.results}
 
 
+@pytest.mark.long
 def test_the_splitter_learns_a_users_own_programmes(tmp_path):
     train_model("stories", recordings(tmp_path / "train.jsonl", 4, 12), tmp_path / "own")
     test = recordings(tmp_path / "test.jsonl", 2, 8)

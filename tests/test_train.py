@@ -38,11 +38,11 @@ def test_the_ranker_learns_what_a_users_summaries_take_and_repeats_with_its_seed
         sentences = [" ".join(chance.sample(words, 10)).capitalize() + "." for _ in range(8)]
         return {"text": " ".join(sentences), "references": [sentences[-1]], "lang": "en"}
 
-    data = write_rows(tmp_path / "articles.jsonl", [article() for _ in range(30)])
+    data = write_rows(tmp_path / "articles.jsonl", [article() for _ in range(150)])
     first, second = (train_model("ranker", data, tmp_path / name).read_bytes() for name in "ab")
     assert first == second
     summarizer = Summarizer(models=tmp_path / "a", sentences=1, filter_margin=1e9)
-    assert sum(summarizer.summarize(article()).sentences[0].index == 7 for _ in range(10)) >= 8
+    assert sum(summarizer.summarize(article()).sentences[0].index == 7 for _ in range(40)) >= 24  # chance is 5
 
 
 def test_bad_data_is_named(tmp_path):

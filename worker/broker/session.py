@@ -77,6 +77,8 @@ class Session:
             self._consumer = cluster.consumer(
                 group_id=settings.group_id,
                 value_deserializer=self._intake,
+                # An incremental fetch leaves out idle partitions, whose lag would stay unknown after a rebalance.
+                enable_incremental_fetch_sessions=cluster.options.get("enable_incremental_fetch_sessions", False),
                 partition_assignment_strategy=[
                     OneActiveAssignor if settings.one_active else RoundRobinPartitionAssignor
                 ],

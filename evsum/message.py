@@ -19,6 +19,7 @@ from pydantic.json_schema import SkipJsonSchema
 from .dates import latest_moment, moment
 from .limits import MAX_ITEMS
 from .options import Kind, Language, Method, Query, SentenceCount, Weights, WordBudget
+from .versions import Version
 
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
@@ -157,15 +158,21 @@ class Message(_Input):
             return own
         return max(filter(None, [own, *(document.held_until() for document in self.current_documents())]), default=None)
 
+    def as_version(self) -> Version:
+        """Return what decides whether this replaces another message of its item."""
+        return Version(self.version, self.pub_status, "version" in self.model_fields_set)
+
+    def numbered(self, version: int) -> Self:
+        """Return this message as that `version` of its item."""
+        return self if version == self.version else self.model_copy(update={"version": version})
+
     def current_documents(self) -> list["Message"]:
         """Return the version of each document that stands, in the place of its first, without those withdrawn."""
         latest: dict[str | int, Message] = {}
         for number, document in enumerate(self.documents or ()):
             known = latest.get(key := number if document.id is None else document.id)
-            if known and document.pub_status != "usable" and "version" not in document.model_fields_set:
-                document = document.model_copy(update={"version": known.version})  # It retracts whatever stands.
-            if not known or (document.version, True) > (known.version, known.pub_status == "canceled"):
-                latest[key] = document
+            if (version := document.as_version().after([known.as_version()] if known else [])) is not None:
+                latest[key] = document.numbered(version)
         return [document for document in latest.values() if document.pub_status == "usable"]
 
     @field_validator("id", "stream_id", mode="before")

@@ -10,6 +10,7 @@ from functools import partial
 from evsum import Message, Summary, Update
 from evsum.errors import InputError
 from evsum.message import FOREVER
+from evsum.versions import Version
 
 from .entries import Codec, owner
 from .guard import check_sizes
@@ -77,15 +78,6 @@ class _Item:
         retracts_any = self.status != "usable" and not self.numbered and self.timestamp >= other.timestamp
         return retracts_any or self.rank > other.rank
 
-    def outranks(self, message: Message) -> bool:
-        """Whether `message` is out of date. Of two with the same version the later wins, unless it undoes a kill."""
-        if message.version != self.version:
-            return message.version < self.version
-        if self.status == "canceled":
-            return message.pub_status != "canceled"
-        # A sender that numbers no versions has no other way to release what it withheld.
-        return self.status == "withheld" and message.pub_status == "usable" and "version" in message.model_fields_set
-
 
 _CODEC = Codec(_Item)
 
@@ -141,12 +133,11 @@ class LifeCycle:
         for message in messages:
             name = None if message.id is None else (record.topic, owner(_KIND, message.id))
             known = name and (staged.get(name) or self._find(name))
-            numbered = "version" in message.model_fields_set
-            if known and message.pub_status != "usable" and not numbered:
-                message = message.model_copy(update={"version": known.version})  # It retracts whatever stands.
-            if known and known.outranks(message):
+            stated = message.as_version()
+            if (version := stated.after([Version(known.version, known.status)] if known else [])) is None:
                 outcome = "held" if outcome == "held" else "superseded"
                 continue
+            message = message.numbered(version)
             update = self._process(message)
             stories = sum(summary.story is not None for summary in update.summaries)
             summaries = update.summaries + self._take_down(message, range(stories, known.stories if known else 0))
@@ -170,7 +161,13 @@ class LifeCycle:
             if held or (name and (known or stories or message.version > 1 or message.pub_status != "usable")):
                 name = name or (record.topic, owner(_KIND, update.summaries[0].source_id))
                 staged[name] = _Item(
-                    message.version, message.pub_status, record.partition, record.timestamp, held, stories, numbered
+                    message.version,
+                    message.pub_status,
+                    record.partition,
+                    record.timestamp,
+                    held,
+                    stories,
+                    stated.numbered,
                 )
         if staged:
             self._check_room(staged)

@@ -16,6 +16,7 @@ from ..errors import SettingsError
 from ..pipeline import digest
 from ..summary import Summary
 from ..validation import describe
+from ..versions import Version
 from .compose import compose
 from .content import Content, content_of
 from .grouping import DAY, LEAST_COSINE, Grouping, candidates_of, changes_figures, copied_from, tolls_of
@@ -133,11 +134,10 @@ class StoryFeed:
         parts = self._named.get(programme, {}) if is_part or span is None else {}
         part = self._reports[next(iter(parts))].header() if parts else None
         whole = self._reports.get(item["source_id"]) if is_part else None
-        others = [each for each in (known, part, whole and whole.header()) if each]
-        revision = item["revision"]
-        if standing != "usable" and revision <= 1:  # A retraction is never the first version: this one states none.
-            revision = max([revision, *[each.revision for each in others]])
-        if any((each.revision, each.standing == "canceled") > (revision, False) for each in others):
+        others = [Version(each.revision, each.standing) for each in (known, part, whole and whole.header()) if each]
+        # A retraction is never the first version, so one at revision 1 states none.
+        stated = Version(item["revision"], standing, numbered=standing != "usable" and item["revision"] > 1)
+        if (revision := stated.after(others)) is None:
             return "superseded"
         stories = self._languages[item["language"]]
         content = content_of(item, now, self._vocabulary, self._index.frequencies, stories)

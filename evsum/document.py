@@ -71,6 +71,8 @@ class Document:
     def of(cls, message: Message) -> "Document":
         """Take the message's `text` where it has one, and the finest times that cover it."""
         words, segments = message.words or (), message.segments or ()
+        if not (words or segments):
+            return cls(message.text or "", message.reading.verbatim and message.text is not None)
         spellings = [word.word.strip() for word in words]
         if message.text and not message.text.isspace():
             timeline = _align(message.text, spellings, words) or _align(message.text, _lines(segments), segments)

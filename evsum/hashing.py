@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .jit import Hashes, Ints, kernel
+from .jit import Hashes, Ints, kernel, lean_kernel
 
 SEED = 0x2545F4914F6CDD1D
 _MULTIPLIER = -0x61C8864680B583EB  # 2**64 over the golden ratio, as a signed integer
+_SMALL = 2048
 
 
 @kernel
@@ -25,21 +26,15 @@ def intern(hashes: Hashes) -> tuple[Ints, Ints]:
     Returns:
         Each hash's number, and for each number the position where it first appears.
     """
-    slots = _empty_slots(len(hashes))
-    ids = np.empty(len(hashes), np.int32)
-    first = np.empty(len(hashes), np.int32)
-    mask, count = len(slots) - 1, 0
+    slots = _empty_slots(len(hashes), 3)
+    ids, first, count = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.int32), 0
     for position in range(len(hashes)):
-        slot = hashes[position] & mask
-        while slots[slot] >= 0 and hashes[slots[slot]] != hashes[position]:
-            slot = (slot + 1) & mask
-        if slots[slot] < 0:
-            slots[slot] = position
-            ids[position] = count
-            first[count] = position
-            count += 1
-        else:
-            ids[position] = ids[slots[slot]]
+        slot = _slot_of(hashes, slots, hashes[position])
+        # Whether a hash is new cannot be predicted, so both cases take the same steps.
+        new = slots[slot] < 0
+        slots[slot] += new * (position + 1)
+        ids[position], first[np.uint64(count)] = count, position
+        ids[position], count = ids[np.uint32(slots[slot])], count + new
     return ids, first[:count]
 
 
@@ -65,20 +60,21 @@ class HashIndex(NamedTuple):
 
     def find(self, hashes: Hashes) -> Ints:
         """Return each hash's position, or -1. A table with a last row for unknown words can be indexed by it."""
-        return _find(self.keys, self.slots, hashes)
+        return locate_all(self.keys, self.slots, hashes)
 
 
 @kernel
-def _empty_slots(count: int) -> Ints:
+def _empty_slots(count: int, spread: int) -> Ints:
     size = 8
-    while size < 3 * count:
+    while size < spread * count:
         size *= 2
     return np.full(size, -1, np.int32)
 
 
 @kernel
 def _fill_slots(keys: Hashes) -> Ints:
-    slots = _empty_slots(len(keys))
+    # Most words are not in a small index, and an empty slot says so at once.
+    slots = _empty_slots(len(keys), 8 if len(keys) < _SMALL else 3)
     mask = len(slots) - 1
     for position in range(len(keys)):
         slot = keys[position] & mask
@@ -88,23 +84,27 @@ def _fill_slots(keys: Hashes) -> Ints:
     return slots
 
 
-@kernel
+@lean_kernel
+def _slot_of(keys: Hashes, slots: Ints, key: int) -> np.uint64:
+    """The slot that holds the position of `key`, or else the empty one where it belongs. `keys` must not be empty."""
+    mask = len(slots) - 1
+    slot = np.uint64(key & mask)
+    # One test for "taken, and by another key": that is rare, whereas each half alone is a toss-up.
+    while min(np.uint64(keys[slots[slot]] ^ key), np.uint64(slots[slot] + 1)):
+        slot = np.uint64(np.int64(slot) + 1 & mask)
+    return slot
+
+
+@lean_kernel
 def locate(keys: Hashes, slots: Ints, key: int) -> int:
     """`HashIndex.find` for one hash, inside a kernel."""
-    mask = len(slots) - 1
-    slot = key & mask
-    while slots[slot] >= 0 and keys[slots[slot]] != key:
-        slot = (slot + 1) & mask
-    return int(slots[slot])
+    return int(slots[_slot_of(keys, slots, key)]) if len(keys) else -1
 
 
 @kernel
-def _find(keys: Hashes, slots: Ints, hashes: Hashes) -> Ints:
+def locate_all(keys: Hashes, slots: Ints, hashes: Hashes) -> Ints:
+    """`HashIndex.find` for kernels."""
     found = np.empty(len(hashes), np.int32)
-    mask = len(slots) - 1
     for position in range(len(hashes)):
-        slot = hashes[position] & mask
-        while slots[slot] >= 0 and keys[slots[slot]] != hashes[position]:
-            slot = (slot + 1) & mask
-        found[position] = slots[slot]
+        found[position] = locate(keys, slots, hashes[position])
     return found

@@ -19,6 +19,9 @@ Hashes = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 
+#: OpenBLAS does a matrix product of up to this many multiplications without waking threads on other cores.
+ONE_THREAD = 1 << 18
+
 _REORDERED = {"reassoc", "contract", "nsz"}
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -67,8 +70,3 @@ def exact_kernel(function: F) -> F:
 def lean_kernel(function: F) -> F:
     """Like `kernel`, for a function that makes no array. It then counts no references, which is slow in a loop."""
     return _compile(function, _nrt=False)
-
-
-def lean_vector_kernel(function: F) -> F:
-    """Both a `lean_kernel` and a `vector_kernel`."""
-    return _compile(function, _nrt=False, fastmath=_REORDERED)

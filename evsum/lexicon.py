@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from .hashing import HashIndex, intern
-from .jit import Ints
+from .hashing import HashIndex, gather, intern, locate_all
+from .jit import Hashes, Ints, kernel
 from .segment import characters as ch
 from .segment.tokens import Tokens, hash_words
 
@@ -113,10 +113,15 @@ class Lexicon:
 
     def classify(self, tokens: Tokens) -> Ints:
         """Return each token's classes, as bits."""
-        classes = self.classes.take(self.index.find(tokens.hashes)).take(tokens.word)
+        classes = _classify(*self.index, self.classes, tokens.hashes, tokens.word)
         if self.grammar.hiragana_stops:
             classes[tokens.flags[:-1] & ch.HIRAGANA > 0] |= STOP
         return classes
+
+
+@kernel
+def _classify(keys: Hashes, slots: Ints, classes: Ints, hashes: Hashes, word: Ints) -> Ints:
+    return gather(gather(classes, locate_all(keys, slots, hashes)), word)
 
 
 def kin(language: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .errors import SettingsError
-from .jit import Floats, kernel, lean_vector_kernel, vector_kernel
+from .jit import ONE_THREAD, Floats, kernel, lean_kernel
 from .store import ModelFile
 
 
@@ -48,33 +48,28 @@ def sigmoid(log_odds: Floats) -> Floats:
     return log_odds
 
 
-@vector_kernel
+@kernel
 def forward(hidden: Floats, output: Floats, features: Floats) -> Floats:
     """`Network.outputs` for kernels."""
-    activations = np.empty((len(hidden), features.shape[1]), np.float32)
-    _layer(activations, hidden, features)
-    flat = activations.reshape(-1)
-    for position in range(len(flat)):
-        flat[position] = max(flat[position], np.float32(0))
-    result = np.empty((len(output), features.shape[1]), np.float32)
-    _layer(result, output, activations)
+    width, count = features.shape
+    result, step = np.empty((len(output), count), np.float32), max(ONE_THREAD // hidden.size, 1)
+    for low in range(0, count, step):
+        # A last row of ones meets the biases.
+        size = min(step, count - low)
+        inputs, cells = np.empty((width + 1, size), np.float32), np.empty((len(hidden) + 1, size), np.float32)
+        _copy(inputs, 0, features, low, width, size)
+        inputs[width] = cells[len(hidden)] = 1
+        flat = np.dot(hidden, inputs, cells[: len(hidden)]).reshape(-1)
+        for at in range(len(flat)):
+            flat[at] = max(flat[at], np.float32(0))
+        _copy(result, low, np.dot(output, cells), 0, len(output), size)
     return result
 
 
-@lean_vector_kernel
-def _layer(result: Floats, weights: Floats, inputs: Floats) -> None:
-    """Multiply without BLAS, whose threads would take other cores on long texts."""
-    width, count = inputs.shape
-    for row in range(len(weights)):
-        total, w = result[row], weights[row]
-        for example in range(count):
-            total[example] = w[width]
-        for at in range(0, width - 3, 4):
-            a, b, c, d = inputs[at], inputs[at + 1], inputs[at + 2], inputs[at + 3]
-            wa, wb, wc, wd = w[at], w[at + 1], w[at + 2], w[at + 3]
-            for example in range(count):
-                total[example] += wa * a[example] + wb * b[example] + wc * c[example] + wd * d[example]
-        for at in range(width - width % 4, width):
-            a, wa = inputs[at], w[at]
-            for example in range(count):
-                total[example] += wa * a[example]
+@lean_kernel
+def _copy(target: Floats, to: int, source: Floats, start: int, rows: int, columns: int) -> None:
+    """Copy a block between the given columns, much faster than numba assigns a slice."""
+    for row in range(rows):
+        into, out_of = target[row, to:], source[row, start:]
+        for column in range(columns):
+            into[column] = out_of[column]

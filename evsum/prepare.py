@@ -21,23 +21,23 @@ _CONTENT = {"text", "words", "segments"}
 _NO_STORY = Notice(code="no_story", message="the broadcast holds only advertisements and chatter")
 
 
-def prepare(message: Message, pipeline: Pipeline) -> tuple[Update, Draft | None]:
-    """Return what has come of a message so far, and the draft of the one summary that is still to be made, if any.
+def prepare(message: Message, pipeline: Pipeline) -> tuple[Update | None, Draft | None]:
+    """Return what has come of a message as a broadcast, if anything, and the draft of a summary still to be made.
 
     Raises:
         InputError: The message is over a limit.
     """
     began, pipeline = perf_counter(), pipeline.tuned_for(message)
-    stated, update, notices = message.kind or pipeline.options.kind, Update(), []
+    stated, update, notices = message.kind or pipeline.options.kind, None, []
     if message.documents is not None or stated == "collection":
         return update, _collection(message, pipeline)
     document = Document.of(message) if message.pub_status == "usable" else Document("")
     check_size(len(document.text))
     source_id, content = _names(message, document)
     kind = stated or ("transcript" if message.words or message.segments else "article")
-    if kind == "broadcast" or (stated is None and _duration(document) > _PROGRAMME_SECONDS):
+    if kind == "broadcast" or (stated is None and (seconds := _duration(document)) > _PROGRAMME_SECONDS):
         programme = Programme(document, message, pipeline)
-        if stated or _has_stories(programme, _duration(document), pipeline.options.max_story_seconds):
+        if stated or _has_stories(programme, seconds, pipeline.options.max_story_seconds):
             update = programme.summarize_all(source_id, content)
             if update.summaries:
                 return update, None

@@ -9,8 +9,7 @@ from .jit import Bools, Doubles, Ints, kernel
 from .limits import MAX_BYTES
 from .message import Notice
 from .options import Options
-from .reword.translation import ease
-from .score.overlap import first_distinct
+from .score.overlap import repeats_any
 from .score.query import relevance
 from .score.scores import Choice, Scores
 from .segment import characters as ch
@@ -47,6 +46,8 @@ def select(analysis: Analysis, scores: Scores, options: Options) -> Selection:
     text, units = analysis.text, analysis.text.units
     fitness = text.speech.clarity.astype(np.float64) if text.speech else None
     if options.target_language not in (None, text.language):
+        from .reword.translation import ease  # few need it, so it stays off the start-up path
+
         fitness = ease(text) if fitness is None else fitness * ease(text)
     values, kept = _scaled(scores.values if fitness is None else scores.values * fitness), scores.kept
     matches, missed, pruning = None, False, None
@@ -65,14 +66,13 @@ def select(analysis: Analysis, scores: Scores, options: Options) -> Selection:
 
             pruning = Pruning(analysis, words, options.query)
             words = pruning.fewest_words()
-    if analysis.text.sources is None:
-        chosen = _first_that_fit(order, words, budget, options.sentences)
-    else:
-        terms, weights = analysis.terms.of_token, analysis.weights
-        chosen = first_distinct(order, words, budget, options.sentences, units.first, units.stop, terms, weights)
+    chosen = _first_that_fit(
+        order, words, budget, options.sentences, text.sources is not None,
+        units.first, units.stop, analysis.terms.of_token, analysis.weights,
+    )  # fmt: skip
     if scores.improve is not None and len(chosen):
         chosen = scores.improve(Choice(order, chosen, options.sentences, words, budget, matches, fitness))
-    best = order.take(chosen).tolist()
+    best = [order.item(place) for place in chosen.tolist()]
     return Selection(best, values, kept, missed, scores.notice, pruning.to_fit(best, budget) if pruning else None)
 
 
@@ -86,12 +86,20 @@ def _in_the_running(values: Doubles, kept: Bools) -> Ints:
 
 
 @kernel
-def _first_that_fit(order: Ints, words: Ints, budget: int, count: int) -> Ints:
-    """The places in `order` of the first `count` units that fit the budget together."""
-    places, taken = np.empty(count, np.int32), 0
+def _first_that_fit(
+    order: Ints, words: Ints, budget: int, count: int, distinct: bool,
+    first: Ints, stop: Ints, term: Ints, weights: Doubles,
+) -> Ints:  # fmt: skip
+    """The places in `order` of the first `count` units that fit the budget together, and are `distinct` if asked."""
+    places, units, masses, taken = np.empty(count, np.int32), np.empty(count, np.int32), np.empty(count), 0
+    seen = np.zeros(len(weights) if distinct else 0, np.int64)
     for place in range(len(order)):
         if taken < count and words[order[place]] <= budget:
-            places[taken], budget, taken = place, budget - words[order[place]], taken + 1
+            places[taken], units[taken] = place, order[place]
+            if not (
+                distinct and repeats_any(units, masses, taken, seen, place * (count + 1), first, stop, term, weights)
+            ):
+                budget, taken = budget - words[order[place]], taken + 1
     return places[:taken]
 
 

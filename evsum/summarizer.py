@@ -17,6 +17,7 @@ from .score.methods import METHODS
 from .summary import Summary
 
 _SAMPLE = "LEEDS (AP) - A storm killed two people. Police arrested a driver.\nThe road is shut. It opens at noon."
+_SAMPLE += "\nAdvertisement"
 _FOREIGN = ("L'orage a fermé le port de la ville.", "风暴过后，港口今天关闭。")
 _SPEECH = "a storm um killed two people in leeds on friday and police have arrested a driver the road is shut "
 
@@ -80,7 +81,9 @@ class Summarizer:
         streams: dict[str, Stream] = {}
         for batch in _batches(items):
             for outcome in _outcomes([found for item in batch for found in _read(item)], pipeline, streams):
-                if isinstance(outcome, Update):
+                if isinstance(outcome, Summary):
+                    yield outcome
+                elif isinstance(outcome, Update):
                     yield from outcome.summaries
                 elif on_error is None:
                     raise outcome
@@ -101,7 +104,8 @@ class Summarizer:
 
     def process_many(self, messages: Iterable[Message]) -> list[Update | InputError]:
         """Like `process` for each message, but faster, and with an error in the place of one that is at fault."""
-        return list(_outcomes(messages, self._pipeline, None))
+        outcomes = _outcomes(messages, self._pipeline, None)
+        return [Update([outcome]) if isinstance(outcome, Summary) else outcome for outcome in outcomes]
 
     def stream(self, state: bytes | None = None) -> Stream:
         """Start a live feed, or go on with the one whose `Stream.dump` gave `state`.
@@ -168,16 +172,18 @@ def _read(item: Input) -> Sequence[Message | InputError]:
 
 def _outcomes(
     messages: Iterable[Message | InputError], pipeline: Pipeline, streams: dict[str, Stream] | None
-) -> Iterator[Update | InputError]:
+) -> Iterator[Summary | Update | InputError]:
     """What comes of each message, in order. Chunks go to `streams` where that is given."""
-    waiting: deque[tuple[Update | InputError, Draft | None]] = deque()
+    waiting: deque[tuple[Update | InputError | None, Draft | None]] = deque()
     held = 0
     for message in messages:
         try:
             if isinstance(message, InputError):
                 waiting.append((message, None))
             elif message.stream_id is not None and streams is not None:
-                waiting.append((streams.setdefault(message.stream_id, Stream(pipeline)).feed(message), None))
+                if message.stream_id not in streams:
+                    streams[message.stream_id] = Stream(pipeline)
+                waiting.append((streams[message.stream_id].feed(message), None))
             else:
                 waiting.append(prepare(message, pipeline))
                 held += len(draft.text.classes) if (draft := waiting[-1][1]) else 0
@@ -189,11 +195,13 @@ def _outcomes(
     yield from _finished(waiting)
 
 
-def _finished(waiting: deque[tuple[Update | InputError, Draft | None]]) -> Iterator[Update | InputError]:
-    """Empty `waiting`, giving each update the summary of its draft."""
+def _finished(
+    waiting: deque[tuple[Update | InputError | None, Draft | None]],
+) -> Iterator[Summary | Update | InputError]:
+    """Empty `waiting`, putting each draft's summary in its update, or in the place of one."""
     summaries = finish([draft for _, draft in waiting if draft])
     while waiting:
         outcome, draft = waiting.popleft()
         if draft and isinstance(outcome, Update):
             outcome.summaries.append(next(summaries))
-        yield outcome
+        yield next(summaries) if outcome is None else outcome

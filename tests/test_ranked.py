@@ -101,3 +101,10 @@ def test_a_name_keeps_its_initial_and_its_number():
 def test_scores_are_sorted_stably(values, repeats):
     values = np.array(values * repeats, np.float64)
     assert best_first(values).tolist() == np.argsort(-values, kind="stable").tolist()
+
+
+def test_the_network_scores_many_examples_as_it_does_each_alone():
+    rng = np.random.default_rng(0)
+    first, second, features = (rng.standard_normal(shape, np.float32) for shape in [(48, 51), (2, 49), (50, 333)])
+    alone = [Network(first, second).outputs(np.ascontiguousarray(column[:, None])) for column in features.T]
+    assert Network(first, second).outputs(features) == pytest.approx(np.hstack(alone), abs=1e-3)

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..hashing import HashIndex
-from ..jit import Floats, Ints, kernel, lean_kernel
+from ..hashing import HashIndex, locate_all
+from ..jit import Floats, Hashes, Ints, kernel, lean_kernel
 from ..segment.text import Text
 from ..segment.tokens import hash_words
 from ..store import ModelFile
@@ -53,8 +53,7 @@ class Fingerprints:
 
     def fit(self, text: Text, first: Ints, stop: Ints) -> Floats:
         """Eq. 2: the S2E score of each stretch of tokens `first[i]:stop[i]` (rows) under each fingerprint."""
-        rows = self.index.find(text.tokens.hashes)
-        return _s2e(self.weights, self._best_sums, rows, text.tokens.word, first, stop)
+        return _s2e(self.weights, self._best_sums, *self.index, text.tokens.hashes, text.tokens.word, first, stop)
 
     def tag(self, text: Text) -> Mentions:
         """Tag each unit with the types whose score reaches their threshold. The confidence is that score."""
@@ -79,8 +78,10 @@ def no_event_lead(fit: Floats) -> Floats:
 
 
 @kernel
-def _s2e(weights: Floats, best_sums: Floats, rows: Ints, word: Ints, first: Ints, stop: Ints) -> Floats:
-    fit = np.zeros((len(first), weights.shape[1]), np.float32)
+def _s2e(
+    weights: Floats, best_sums: Floats, keys: Hashes, slots: Ints, hashes: Hashes, word: Ints, first: Ints, stop: Ints
+) -> Floats:
+    rows, fit = locate_all(keys, slots, hashes), np.zeros((len(first), weights.shape[1]), np.float32)
     last_seen, known = np.full(len(rows), -1, np.int32), np.empty(len(rows) + 1, np.int32)
     _fill_s2e(fit, last_seen, known, weights, best_sums, rows, word, first, stop)
     return fit

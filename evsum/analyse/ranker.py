@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import SettingsError
-from ..jit import Floats
+from ..jit import Bytes
 from ..network import Network
 from ..store import ModelFile
 
@@ -24,12 +24,14 @@ class Ranker:
     Attributes:
         terms: Gives the log odds that the summary has a term, and that it has it twice.
         wording: A linear model of what a unit's exact words say about it beyond the other features. It may be empty.
+        wording_step: Its weights are whole multiples of this, which keeps them in the processor's cache.
         units: Gives the share of a unit's words, and of its word pairs, that the summary has.
         reference_words: How long a person's summary is taken to be, in words for each unit asked for.
     """
 
     terms: Network
-    wording: Floats
+    wording: Bytes
+    wording_step: float
     units: Network
     reference_words: float
 
@@ -38,17 +40,17 @@ class Ranker:
         """Read what `evsum train ranker` wrote."""
         if file["wording"].shape not in ((WORDING_SLOTS,), (0,)):
             raise SettingsError("invalid_model", f"{file.name}.npz is damaged; run `evsum train {file.name}` again")
-        wording = file["wording"].astype(np.float32) * np.float32(file["wording_step"])
         terms, units = Network.read(file, "terms", TERM_FEATURES), Network.read(file, "units", UNIT_FEATURES)
-        return cls(terms, wording, units, float(file["reference_words"]))
+        return cls(
+            terms, file["wording"].astype(np.int8), float(file["wording_step"]), units, float(file["reference_words"])
+        )
 
     def arrays(self) -> dict[str, ArrayLike]:
         """Return what `read` needs."""
-        step = max(float(np.abs(self.wording).max(initial=0)), 1e-9) / 127
-        wording = {"wording": np.rint(self.wording / step).astype(np.int8), "wording_step": step}
         return {
             **self.terms.arrays("terms"),
-            **wording,
+            "wording": self.wording,
+            "wording_step": self.wording_step,
             **self.units.arrays("units"),
             "reference_words": self.reference_words,
         }

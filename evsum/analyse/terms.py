@@ -10,8 +10,8 @@ from ..segment.tokens import Tokens, hash_words
 from ..segment.words import words_of
 from ..stemming import stemmer
 
-#: Words and their stems, one pair a slot. A new word overwrites its slot, so the cache never grows past 4 MB.
-_CACHE = np.zeros((1 << 18, 2), np.int64)
+#: Words and their stems, two pairs a slot. A new word pushes the older pair out, so the cache never grows past 4 MB.
+_CACHE = np.zeros((1 << 17, 4), np.int64)
 
 
 class Terms(NamedTuple):
@@ -37,8 +37,7 @@ def terms_of(tokens: Tokens, language: str) -> Terms:
     salt = hash(language)
     stems, missing = _recall(_CACHE, salt, tokens.hashes)
     if len(missing):
-        stems[missing] = hash_words(stemmer(language)(tokens.spell(missing)))
-        _remember(_CACHE, salt, tokens.hashes, stems, missing)
+        _remember(_CACHE, salt, tokens.hashes, stems, missing, hash_words(stemmer(language)(tokens.spell(missing))))
     return Terms(*_group(stems, tokens.word, tokens.first))
 
 
@@ -55,14 +54,16 @@ def _recall(cache: Hashes, salt: int, words: Hashes) -> tuple[Hashes, Ints]:
     for word in range(len(words)):
         key = mix(salt, words[word])
         slot = key & (len(cache) - 1)
-        stems[word], missing[count] = cache[slot, 1], word
-        count += cache[slot, 0] != key
+        older = 2 * (cache[slot, 0] != key)
+        stems[word], missing[count] = cache[slot, older + 1], word
+        count += cache[slot, older] != key
     return stems, missing[:count]
 
 
 @kernel
-def _remember(cache: Hashes, salt: int, words: Hashes, stems: Hashes, missing: Ints) -> None:
-    for word in missing:
-        key = mix(salt, words[word])
+def _remember(cache: Hashes, salt: int, words: Hashes, stems: Hashes, missing: Ints, found: Hashes) -> None:
+    for at in range(len(missing)):
+        key = mix(salt, words[missing[at]])
         slot = key & (len(cache) - 1)
-        cache[slot, 0], cache[slot, 1] = key, stems[word]
+        cache[slot, 2], cache[slot, 3] = cache[slot, 0], cache[slot, 1]
+        cache[slot, 0], cache[slot, 1], stems[missing[at]] = key, found[at], found[at]

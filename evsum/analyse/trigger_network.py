@@ -111,22 +111,12 @@ def judge(
     confidence: Floats, inputs: Floats, pairs: Ints, found: Ints, pair_weights: Table, hidden: Floats, senses: Floats
 ) -> None:
     """Fill `confidence` with the chance that each candidate's sense is meant."""
-    context = np.empty(HIDDEN, np.float32)
+    context = np.dot(inputs, hidden.T)
     for row in range(len(found)):
-        if row == 0 or found[row, 1] != found[row - 1, 1]:
-            # Four cells at a time, to read the inputs less often. BLAS would wake its threads for this.
-            for cell in range(0, HIDDEN, 4):
-                a = b = c = d = np.float32(0)
-                for at in range(SLOTS * WIDTH):
-                    a += hidden[cell, at] * inputs[row, at]
-                    b += hidden[cell + 1, at] * inputs[row, at]
-                    c += hidden[cell + 2, at] * inputs[row, at]
-                    d += hidden[cell + 3, at] * inputs[row, at]
-                context[cell], context[cell + 1], context[cell + 2], context[cell + 3] = a, b, c, d
         sense, steps = found[row, 2], 0
         logit = senses[sense, 2 * HIDDEN]
         for cell in range(HIDDEN):
-            logit += max(context[cell] + senses[sense, cell], np.float32(0)) * senses[sense, HIDDEN + cell]
+            logit += max(context[row, cell] + senses[sense, cell], np.float32(0)) * senses[sense, HIDDEN + cell]
         for pair in range(PAIRS):
             steps += pair_weights[pairs[row, pair]]
         confidence[row] = 1 / (1 + np.exp(-logit - steps * PAIR_STEP))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..hashing import locate
-from ..jit import Hashes, Ints, kernel
+from ..hashing import locate_all
+from ..jit import Hashes, Ints, kernel, lean_kernel
 from ..segment import characters as ch
 
 #: A phrase reaches this many words to either side of its trigger.
@@ -36,14 +36,34 @@ class Phrases(NamedTuple):
     sense_start: Ints
     senses: Ints
 
+    def arrays(self) -> tuple[Ints, Ints, Ints, Ints, Hashes]:
+        """Return the last arguments of `find_candidates`."""
+        return *self, _needs(self.words)
+
+
+@kernel
+def _sign(offset: int, word: int) -> int:
+    """One of 64 bits, for a word at this distance from a trigger."""
+    return 1 << (word + 11 * offset & 63)
+
+
+@kernel
+def _needs(phrases: Ints) -> Hashes:
+    """The signs of each phrase's words. Most phrases that do not fit lack one, which takes a single test to see."""
+    needs = np.zeros(len(phrases), np.int64)
+    for phrase in range(len(phrases)):
+        for offset in range(-REACH, REACH + 1):
+            if phrases[phrase, REACH + offset] != ANY_WORD:
+                needs[phrase] |= _sign(offset, phrases[phrase, REACH + offset])
+    return needs
+
 
 @kernel
 def number_words(keys: Hashes, slots: Ints, hashes: Hashes, word: Ints, flags: Ints) -> Ints:
     """Return each token's place in the vocabulary with these `keys`. Unknown words share the place after the last."""
-    known, words = np.empty(len(hashes), np.int32), np.empty(len(word), np.int32)
-    for at in range(len(hashes)):
-        found = locate(keys, slots, hashes[at])
-        known[at] = found if found >= 0 else len(keys)
+    known, words = locate_all(keys, slots, hashes), np.empty(len(word), np.int32)
+    for at in range(len(known)):
+        known[at] = known[at] if known[at] >= 0 else len(keys)
     for token in range(len(word)):
         words[token] = 0 if flags[token] & ch.DIGIT else known[word[token]]
     return words
@@ -51,34 +71,49 @@ def number_words(keys: Hashes, slots: Ints, hashes: Hashes, word: Ints, flags: I
 
 @kernel
 def find_candidates(
-    words: Ints, first: Ints, stop: Ints, start: Ints, phrases: Ints, sense_start: Ints, senses: Ints
+    words: Ints, first: Ints, stop: Ints, start: Ints, phrases: Ints, sense_start: Ints, senses: Ints, needs: Hashes
 ) -> Ints:
     """Return a row of unit, token and sense for each sense of each candidate, in text order."""
     fitted = np.empty((len(words), 3), np.int32)
-    count, size = 0, 0
-    for unit in range(len(first)):
-        low, high = first[unit], stop[unit]
-        for token in range(low, high):
-            for phrase in range(start[words[token]], start[words[token] + 1]):
-                fits = True
-                # The nearest words rule most phrases out.
-                for offset in (1, -1, 2, -2, 3, -3):
-                    wanted, other = phrases[phrase, REACH + offset], token + offset
-                    if wanted != ANY_WORD and not (low <= other < high and words[other] == wanted):
-                        fits = False
-                        break
-                if fits and phrases[phrase, LATER] != ANY_WORD:
-                    fits = False
-                    for other in range(token + 1, min(token + _LONGEST_CLAUSE, high)):
-                        fits |= words[other] == phrases[phrase, LATER]
-                if fits:
-                    fitted[count, 0], fitted[count, 1], fitted[count, 2] = unit, token, phrase
-                    count, size = count + 1, size + sense_start[phrase + 1] - sense_start[phrase]
-                    break
-    found = np.empty((size, 3), np.int32)
-    size = 0
+    count, size = _fill_fitted(fitted, words, first, stop, start, phrases, needs), 0
+    for row in range(count):
+        size += sense_start[fitted[row, 2] + 1] - sense_start[fitted[row, 2]]
+    found, size = np.empty((size, 3), np.int32), 0
     for row in range(count):
         for entry in range(sense_start[fitted[row, 2]], sense_start[fitted[row, 2] + 1]):
             found[size, 0], found[size, 1], found[size, 2] = fitted[row, 0], fitted[row, 1], senses[entry]
             size += 1
     return found
+
+
+@lean_kernel
+def _fill_fitted(fitted: Ints, words: Ints, first: Ints, stop: Ints, start: Ints, phrases: Ints, needs: Hashes) -> int:
+    """Fill rows of unit, token and the longest phrase that fits there, and return how many."""
+    count = 0
+    for unit in range(len(first)):
+        own = words[first[unit] : stop[unit]]
+        for token in range(len(own)):
+            word = np.uint64(own[token])
+            if start[word] == start[word + np.uint64(1)]:
+                continue
+            lacking, wanted = -1, needs[start[word] : start[word + np.uint64(1)]]
+            for other in range(max(token - REACH, 0), min(token + REACH + 1, len(own))):
+                lacking &= ~_sign(other - token, own[other])
+            for at in range(len(wanted)):
+                if not wanted[at] & lacking and _fits(phrases[start[word] + at], own, token):
+                    fitted[count, 0], fitted[count, 1], fitted[count, 2] = unit, first[unit] + token, start[word] + at
+                    count += 1
+                    break
+    return count
+
+
+@lean_kernel
+def _fits(phrase: Ints, words: Ints, trigger: int) -> bool:
+    for place in range(LATER):
+        other = trigger + place - REACH
+        if phrase[place] != ANY_WORD and not (0 <= other < len(words) and words[other] == phrase[place]):
+            return False
+    fits = phrase[LATER] == ANY_WORD
+    for word in words[trigger + 1 : trigger + (0 if fits else _LONGEST_CLAUSE)]:
+        fits |= word == phrase[LATER]
+    return bool(fits)

@@ -12,7 +12,7 @@ import numpy as np
 
 from .. import store
 from ..hashing import HashIndex
-from ..jit import Floats, Hashes, Ints, kernel
+from ..jit import ONE_THREAD, Floats, Hashes, Ints, kernel
 from ..language import ENGLISH
 from ..segment import characters as ch
 from ..segment.text import Text
@@ -21,15 +21,15 @@ from ..store import ModelFile
 from .mentions import Mentions
 from .status import with_status
 from .status_cues import Cues, Marks, cues_of
-from .trigger_network import Table, Weights, describe, judge, list_pairs, running_sums
+from .trigger_network import HIDDEN, SLOTS, WIDTH, Table, Weights, describe, judge, list_pairs, running_sums
 from .trigger_phrases import Phrases, find_candidates, number_words
 
 #: The languages that borrow the English network.
 BORROWERS = ("es", "pt", "fr", "de")
 #: The least confidence of a mention.
 THRESHOLD = 0.5
-#: How many candidates are described at once, which bounds the memory.
-_BLOCK = 256
+#: How many candidates are judged at once.
+_BLOCK = ONE_THREAD // (SLOTS * WIDTH * HIDDEN)
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class TriggerTagger:
 
     @cached_property
     def _arrays(self) -> tuple[Any, ...]:
-        return *self.vocabulary, self.rows, *self.phrases, *self.weights, *self.cues
+        return *self.vocabulary, self.rows, *self.phrases.arrays(), *self.weights, *self.cues
 
     def tag(self, text: Text, year: int | None = None, threshold: float = THRESHOLD) -> Mentions:
         """Find the events in `text`, which was published in `year` if that is known."""
@@ -108,11 +108,11 @@ def _tag(
     year: int, threshold: float, first: Ints, stop: Ints,
     codes: Ints, table: Ints, start: Ints, end: Ints, flags: Ints, word: Ints, hashes: Hashes,
     keys: Hashes, slots: Ints, rows: Ints, phrase_start: Ints, phrases: Ints, sense_start: Ints, phrase_senses: Ints,
-    near: Table, topic: Table, pairs: Table, hidden: Floats, senses: Floats, sense_keys: Ints,
+    needs: Hashes, near: Table, topic: Table, pairs: Table, hidden: Floats, senses: Floats, sense_keys: Ints,
     cue_keys: Hashes, cue_slots: Ints, classes: Marks, endings: Marks, verb_last: bool,
 ) -> tuple[Ints, Ints, Ints, Floats, Ints]:  # fmt: skip
     words = number_words(keys, slots, hashes, word, flags)
-    found = find_candidates(words, first, stop, phrase_start, phrases, sense_start, phrase_senses)
+    found = find_candidates(words, first, stop, phrase_start, phrases, sense_start, phrase_senses, needs)
     for token in range(len(words)):
         words[token] = rows[words[token]]
     sums, confidence = running_sums(words, topic), np.empty(len(found), np.float32)

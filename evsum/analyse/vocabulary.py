@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..hashing import HashIndex
-from ..jit import Floats
+from ..hashing import HashIndex, locate_all
+from ..jit import Floats, Hashes, Ints, kernel
 from ..segment.tokens import Tokens, hash_words
 from ..store import ModelFile
 
@@ -37,4 +37,13 @@ class Vocabulary:
 
     def describe(self, tokens: Tokens) -> Floats:
         """Return the traits of each distinct word."""
-        return self.traits.take(self.index.find(tokens.hashes), axis=0)
+        return _describe(*self.index, self.traits, tokens.hashes)
+
+
+@kernel
+def _describe(keys: Hashes, slots: Ints, table: Floats, hashes: Hashes) -> Floats:
+    rows, traits = locate_all(keys, slots, hashes), np.empty((len(hashes), TRAIT_COUNT), np.float32)
+    for word in range(len(rows)):
+        for column in range(TRAIT_COUNT):
+            traits[word, column] = table[rows[word], column]
+    return traits

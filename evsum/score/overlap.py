@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..analyse.analysis import Analysis
-from ..jit import Bools, Doubles, Ints, kernel
+from ..jit import Bools, Doubles, Hashes, Ints, kernel, lean_kernel
 
 #: Two units say the same when they share this much of the lighter one's term weight.
 _REPEAT = 0.6
@@ -28,13 +28,16 @@ def shared(pool: Ints, first: Ints, stop: Ints, term: Ints, weights: Doubles) ->
     result, count = np.zeros((len(pool), len(pool))), 0
     for at in range(len(pool)):
         for token in range(first[pool[at]], stop[pool[at]]):
-            one = term[token]
-            if latest[one] < 0 or holder[latest[one]] != at:
+            one = np.uint32(term[token])
+            if weights[one] != 0 and (latest[one] < 0 or holder[latest[one]] != at):
                 holder[count], earlier[count], latest[one] = at, latest[one], count
                 entry, count = count, count + 1
                 while entry >= 0:
-                    result[holder[entry], at] = result[at, holder[entry]] = result[at, holder[entry]] + weights[one]
+                    result[at, np.uint32(holder[entry])] += weights[one]
                     entry = earlier[entry]
+    for at in range(len(pool)):
+        for other in range(at):
+            result[other, at] = result[at, other]
     return result
 
 
@@ -61,29 +64,25 @@ def cosines(common: Doubles) -> Doubles:
     return similarities
 
 
-@kernel
-def first_distinct(
-    order: Ints, words: Ints, budget: int, count: int, first: Ints, stop: Ints, term: Ints, weights: Doubles
-) -> Ints:
-    """The places in `order` of the first `count` units that fit the budget together, and of which none repeats one."""
-    places, masses, taken = np.empty(count, np.int32), np.empty(count), 0
-    holder, counted, visit = np.full(len(weights), -1, np.int32), np.full(len(weights), -1, np.int64), 0
-    for place in range(len(order)):
-        unit = order[place]
-        if taken == count or words[unit] > budget:
-            continue
-        mass, new = 0.0, True
-        for one in term[first[unit] : stop[unit]]:
-            mass += weights[one] * (holder[one] != place)
-            holder[one] = place
-        for at in range(taken):
-            common, visit = 0.0, visit + 1
-            for one in term[first[order[places[at]]] : stop[order[places[at]]]]:
-                common += weights[one] * (holder[one] == place and counted[one] != visit)
-                counted[one] = visit
-            if same(common, mass, masses[at]):
-                new = False
-                break
-        if new:
-            places[taken], masses[taken], budget, taken = place, mass, budget - words[unit], taken + 1
-    return places[:taken]
+@lean_kernel
+def repeats_any(
+    units: Ints, masses: Doubles, last: int, seen: Hashes, clock: int,
+    first: Ints, stop: Ints, term: Ints, weights: Doubles,
+) -> bool:  # fmt: skip
+    """Whether `units[last]` says the same as one before it, without comparing those with one another again.
+
+    Args:
+        masses: The term weight of each of `units`. That of the last is filled in.
+        seen: For each term, when it was last counted. No entry may be later than `clock`.
+    """
+    masses[last] = 0
+    for one in term[first[units[last]] : stop[units[last]]]:
+        masses[last], seen[one] = masses[last] + weights[one] * (seen[one] <= clock), clock + 1
+    for other in range(last):
+        common, now = 0.0, clock + 2 + other
+        for one in term[first[units[other]] : stop[units[other]]]:
+            if clock < seen[one] < now:
+                common, seen[one] = common + weights[one], now
+        if same(common, masses[last], masses[other]):
+            return True
+    return False

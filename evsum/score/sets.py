@@ -5,15 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analyse.analysis import Analysis
-from ..jit import Doubles, Ints, kernel
+from ..hashing import SEED, intern, mix
+from ..jit import Doubles, Floats, Ints, kernel
 from .flaws import UNFIT
 from .overlap import same, shared
 from .scores import Choice
 
 #: The length of the summary that F1 is expected against, in words for each unit asked for. Set on development data.
 REFERENCE_WORDS = 13.0
-#: What a term that two units share costs them, as a multiple of its worth. Fitted on training data.
-_SHARED_COST = 1.5
+#: What two units lose for a term and for a pair of terms that they share, as multiples of its worth, and what they
+#: gain by being neighbours. Fitted to the ROUGE of all sets of three among the best units of training articles.
+_SHARED_TERM, _SHARED_PAIR, _ADJACENT = 1.05, 1.1, 0.2
 #: How many of the next best units may take a chosen one's place.
 _RESERVES = 9
 #: What matching a query is worth: more than a usual sentence.
@@ -25,13 +27,13 @@ class Worth(NamedTuple):
 
     Attributes:
         units: Each unit's worth on its own.
-        terms: What each term is worth on its first use, beyond a second use.
+        chances: Rows of each term's chance of being in the summary, and of being there twice.
         dangling: What each unit loses when the unit before it is left out.
         reference_words: Like `REFERENCE_WORDS`, for the ranker in use.
     """
 
     units: Doubles
-    terms: Doubles
+    chances: Floats
     dangling: Doubles
     reference_words: float
 
@@ -57,7 +59,7 @@ def _search(
     term: Ints,
     weights: Doubles,
     unit_worth: Doubles,
-    term_worth: Doubles,
+    chances: Floats,
     dangling: Doubles,
     reference_words: float,
 ) -> Ints:
@@ -66,7 +68,7 @@ def _search(
     pool = np.empty(len(places), np.int32)
     for at in range(len(pool)):
         pool[at] = order[places[at]]
-    clash = _clashes(pool, first, stop, term, weights, term_worth, dangling, count)
+    clash = _clashes(pool, first, stop, term, weights, chances, dangling, count)
     # What each unit adds to the set as it stands, or what it would add.
     adds, total, length = np.empty(len(pool)), 0.0, reference_words * count
     for at in range(len(pool)):
@@ -125,19 +127,43 @@ def _clashes(
     stop: Ints,
     term: Ints,
     weights: Doubles,
-    term_worth: Doubles,
+    chances: Floats,
     dangling: Doubles,
     count: int,
 ) -> Doubles:
     """What each pair of units loses by being together. It is negative where one is the other's antecedent."""
-    mass, clash = shared(pool, first, stop, term, weights), shared(pool, first, stop, term, term_worth)
+    once = np.empty(len(weights))
+    for one in range(len(once)):
+        once[one] = _SHARED_TERM * (chances[0, one] - chances[1, one])
+    mass, clash = shared(pool, first, stop, term, weights), shared(pool, first, stop, term, once)
+    pairs = _shared_pairs(pool, first, stop, term, chances[0])
     # A term that many units share is lost once a unit, not once a pair.
-    cost = _SHARED_COST * min(1.0, 2 / max(count - 1, 1))
+    share = min(1.0, 2 / max(count - 1, 1))
     for at in range(len(pool)):
         clash[at, at] = 0
         for other in range(at):
-            loss = cost * clash[at, other] + (UNFIT if same(mass[at, other], mass[at, at], mass[other, other]) else 0)
+            loss = share * (clash[at, other] + _SHARED_PAIR * pairs[at, other])
+            loss += UNFIT if same(mass[at, other], mass[at, at], mass[other, other]) else 0
             if abs(pool[at] - pool[other]) == 1:
-                loss -= dangling[max(pool[at], pool[other])]
+                loss -= _ADJACENT + dangling[max(pool[at], pool[other])]
             clash[at, other] = clash[other, at] = loss
     return clash
+
+
+@kernel
+def _shared_pairs(pool: Ints, first: Ints, stop: Ints, term: Ints, chance: Floats) -> Doubles:
+    """Like `shared`, for pairs of neighbouring terms, each worth the product of its terms' chances."""
+    ends = np.zeros(len(pool) + 1, np.int32)
+    for at in range(len(pool)):
+        ends[at + 1] = ends[at] + stop[pool[at]] - first[pool[at]] - 1
+    hashes, products = np.empty(ends[-1], np.int64), np.empty(ends[-1])
+    for at in range(len(pool)):
+        for place in range(ends[at], ends[at + 1]):
+            token = first[pool[at]] + place - ends[at]
+            hashes[place] = mix(SEED, np.int64(term[token]) << 32 | term[token + 1])
+            products[place] = chance[term[token]] * chance[term[token + 1]]
+    pair, earliest = intern(hashes)
+    worth = np.zeros(len(earliest))
+    for place in range(len(pair)):
+        worth[pair[place]] = products[place] * (earliest[pair[place]] != place)  # one that is used once is not shared
+    return shared(np.arange(len(pool), dtype=np.int32), ends[:-1], ends[1:], pair, worth)

@@ -1,6 +1,7 @@
 """What each Unicode character means to the tokenizer, and how it folds for comparison."""
 
 import unicodedata
+from codecs import utf_32_le_encode
 
 import numpy as np
 
@@ -101,7 +102,7 @@ TABLE: Ints = np.zeros((0x110000, 2), np.int32)
 
 def code_points(text: str) -> Ints:
     """Return `text` as an array, with the row of each of its characters filled in `TABLE`."""
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
+    codes = np.frombuffer(utf_32_le_encode(text, "surrogatepass")[0], np.int32)
     if not _all_known(codes, TABLE):
         for code in np.unique(codes[TABLE[codes, 0] == 0]).tolist():
             TABLE[code] = _kind(chr(code)), _folded(chr(code))
@@ -110,10 +111,10 @@ def code_points(text: str) -> Ints:
 
 @kernel
 def _all_known(codes: Ints, table: Ints) -> bool:
-    for code in codes:  # noqa: SIM110 (numba has no generators)
-        if table[code, 0] == 0:
-            return False
-    return True
+    known = True
+    for at in range(len(codes)):
+        known &= table[np.uint32(codes[at]), 0] != 0
+    return known
 
 
 def _kind(character: str) -> int:

@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..hashing import HashIndex
-from ..jit import Ints, kernel
+from ..hashing import HashIndex, locate_all
+from ..jit import Hashes, Ints, kernel
 from ..lexicon import WORDLISTS
 from . import characters as ch
 from .tokens import ALL_CAPITALS, Tokens, hash_words
@@ -78,8 +78,9 @@ class _Rulebook(NamedTuple):
 def without_furniture(text: str, tokens: Tokens, units: Units) -> Units:
     """Return `units` without page furniture, and with any dateline cut from the first of them."""
     rules, words, cues = _rulebook()
-    rows = words.find(tokens.hashes)
-    found = _suspects(tokens.codes, tokens.start, tokens.end, tokens.flags, tokens.word, rows, cues, *units[:2])
+    found = _suspects(
+        tokens.codes, tokens.start, tokens.end, tokens.flags, tokens.word, tokens.hashes, *words, cues, *units[:2]
+    )
     suspects, dropped, dated = found.tolist(), [], []
     for unit, bits in suspects:
         if not bits and (dateline := _dateline(text, units.char_start.item(unit), units.char_end.item(unit))):
@@ -94,11 +95,7 @@ def without_furniture(text: str, tokens: Tokens, units: Units) -> Units:
                 if match.end() == len(line) or not _trim(tokens, units, unit, _after(text, units, unit, match[0])):
                     dropped += range(unit, _reach(text, units, unit, rule, dated))
                 break
-    if not dropped:
-        return units
-    wanted = np.ones(units.size, np.bool_)
-    wanted[dropped] = False
-    return units.only(wanted)
+    return units.without(dropped) if dropped else units
 
 
 def _dateline(text: str, start: int, end: int) -> re.Match[str] | None:
@@ -159,9 +156,11 @@ def _rulebook() -> _Rulebook:
 
 @kernel
 def _suspects(
-    codes: Ints, start: Ints, end: Ints, flags: Ints, word: Ints, row: Ints, cues: Ints, first: Ints, stop: Ints
-) -> Ints:
+    codes: Ints, start: Ints, end: Ints, flags: Ints, word: Ints, hashes: Hashes,
+    keys: Hashes, slots: Ints, cues: Ints, first: Ints, stop: Ints,
+) -> Ints:  # fmt: skip
     """Pairs of a unit and the bits of the rules to try on it. No bits stand for trying the dateline."""
+    row = locate_all(keys, slots, hashes)
     found, count = np.empty((len(first) + _DATELINE_UNITS, 2), np.int32), 0
     for unit in range(len(first)):
         opener, length = first[unit], stop[unit] - first[unit]

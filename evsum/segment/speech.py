@@ -71,7 +71,7 @@ def cut_speech(
 ) -> Ints:
     """Return each token's cut. A unit starts at the token `resume`, and what comes before it is only context."""
     cuts = _sure_cuts(tokens.codes, ch.TABLE, tokens.start, tokens.end, tokens.flags, classes, gaps.signs)
-    bare = _bare(cuts, tokens.flags, *_SPOKEN, True)
+    bare, _ = _bare(cuts, tokens.flags, *_SPOKEN, True)
     bare[:resume] = False
     if bare.any():
         heard = _heard(gaps.signs, gaps.pause, gaps.timing, english, model.pause_odds)
@@ -82,8 +82,8 @@ def cut_speech(
 
 def cut_run_ons(cuts: Ints, tokens: Tokens, classes: Ints, english: bool, model: BoundaryModel | None) -> None:
     """Add to the `cuts` of written text where its punctuation is missing, which may be only in parts."""
-    bare = _bare(cuts, tokens.flags, *_WRITTEN, False)
-    if bare.any():
+    bare, found = _bare(cuts, tokens.flags, *_WRITTEN, False)
+    if found:
         untimed, read = np.zeros(len(cuts), np.int32), np.full(len(cuts), english)
         _infer(cuts, bare, read, _read(tokens, classes, untimed, bare, read, model or shipped()) - _WRITTEN_RESERVE, 0)
 
@@ -135,9 +135,9 @@ def _sure_cuts(codes: Ints, table: Ints, start: Ints, end: Ints, flags: Ints, cl
 
 
 @kernel
-def _bare(cuts: Ints, flags: Ints, long: int, run_on: int, spoken: bool) -> Bools:
-    """Which tokens lie in a stretch without punctuation."""
-    bare = np.zeros(len(cuts), np.bool_)
+def _bare(cuts: Ints, flags: Ints, long: int, run_on: int, spoken: bool) -> tuple[Bools, bool]:
+    """Which tokens lie in a stretch without punctuation, and whether any does."""
+    bare, found = np.zeros(len(cuts), np.bool_), False
     first, marks = 0, 0
     for stop in range(1, len(cuts) + 1):
         if stop < len(cuts) and cuts[stop] == NO_CUT:
@@ -147,9 +147,9 @@ def _bare(cuts: Ints, flags: Ints, long: int, run_on: int, spoken: bool) -> Bool
         if length > run_on or (
             marks * _WORDS_A_MARK < length and (length > long or (spoken and not flags[stop] & _MARKS))
         ):
-            bare[first:stop] = True
+            bare[first:stop] = found = True
         first, marks = stop, 0
-    return bare
+    return bare, found
 
 
 @kernel

@@ -1,11 +1,12 @@
 """Cutting text of any script into words, once, as integer arrays."""
 
+from codecs import utf_32_le_decode
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..hashing import SEED, intern, mix
+from ..hashing import SEED, gather, intern, mix
 from ..jit import Hashes, Ints, kernel, lean_kernel
 from ..limits import MAX_WORDS, check_words
 from . import characters as ch
@@ -48,14 +49,12 @@ class Tokens(NamedTuple):
     @classmethod
     def of(cls, codes: Ints, start: Ints, end: Ints, flags: Ints, hashes: Hashes) -> "Tokens":
         """Number the distinct words among tokens with the given `hashes`."""
-        word, first = intern(hashes)
-        return cls(codes, start, end, flags, word, first, hashes[first])
+        return cls(codes, start, end, flags, *_numbered(hashes))
 
     def spell(self, words: Ints | None = None) -> list[str]:
         """Return the folded spelling of the given distinct words, or of all."""
-        tokens = self.first if words is None else self.first[words]
-        spelled = _spell(self.codes, ch.TABLE, self.start[tokens], self.end[tokens])
-        return spelled.tobytes().decode("utf-32-le").split("\n")[:-1]
+        tokens = self.first if words is None else gather(self.first, words)
+        return utf_32_le_decode(_spell(self.codes, ch.TABLE, self.start, self.end, tokens).data)[0].split("\n")[:-1]
 
 
 def tokenize(text: str) -> Tokens:
@@ -73,6 +72,12 @@ def tokenize(text: str) -> Tokens:
 def hash_words(words: Sequence[str]) -> Hashes:
     """Hash each of `words` as `tokenize` would."""
     return _hash_lines(ch.code_points("\n".join([*words, ""])), ch.TABLE, len(words))
+
+
+@kernel
+def _numbered(hashes: Hashes) -> tuple[Ints, Ints, Hashes]:
+    word, first = intern(hashes)
+    return word, first, gather(hashes, first)
 
 
 @kernel
@@ -182,13 +187,13 @@ def _typed_mark(codes: Ints, position: int, kind: int) -> int:
 
 
 @kernel
-def _spell(codes: Ints, table: Ints, start: Ints, end: Ints) -> Ints:
+def _spell(codes: Ints, table: Ints, start: Ints, end: Ints, tokens: Ints) -> Ints:
     size = 0
-    for token in range(len(start)):
+    for token in tokens:
         size += end[token] - start[token] + 1
     spelled = np.empty(size, np.int32)
     size = 0
-    for token in range(len(start)):
+    for token in tokens:
         for position in range(start[token], end[token]):
             if table[codes[position], 0] != ch.INVISIBLE:
                 spelled[size] = table[codes[position], 1]

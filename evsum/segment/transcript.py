@@ -91,7 +91,7 @@ class Transcript:
         gaps.signs[places[1:]] |= BREAK
         cuts = cut_speech(tokens, classes, gaps, english, model, first)
         units = units_from(cuts, tokens)
-        units = units.only(units.first >= first)
+        units = units.without(range(units.first.searchsorted(first)))
         if resume:
             cleaned.names[cleaned.labels[first]] = label
         phrases = find_phrases(tokens, units) * english[units.first]

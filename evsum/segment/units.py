@@ -1,10 +1,11 @@
 """Sentences and sentence-like units: their tokens, their exact place in the text, and their form."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import Bools, Ints, kernel, lean_kernel
+from ..jit import Ints, kernel, lean_kernel
 from . import characters as ch
 from . import sentences
 from .tokens import Tokens
@@ -34,9 +35,24 @@ class Units(NamedTuple):
         """How many units there are."""
         return len(self.first)
 
-    def only(self, wanted: Bools) -> "Units":
-        """Return the units where `wanted` is true."""
-        return Units(*(column[wanted] for column in self))
+    def without(self, dropped: Sequence[int]) -> "Units":
+        """Return the other units."""
+        rows = _without(*self, np.array(dropped, np.int32))
+        return Units(rows[0], rows[1], rows[2], rows[3], rows[4])
+
+
+@kernel
+def _without(first: Ints, stop: Ints, char_start: Ints, char_end: Ints, form: Ints, dropped: Ints) -> Ints:
+    wanted = np.ones(len(first), np.bool_)
+    for unit in dropped:
+        wanted[unit] = False
+    rows, count = np.empty((5, wanted.sum()), np.int32), 0
+    for unit in range(len(first)):
+        if wanted[unit]:
+            for row, column in enumerate((first, stop, char_start, char_end, form)):
+                rows[row, count] = column[unit]
+            count += 1
+    return rows
 
 
 def units_from(cuts: Ints, tokens: Tokens) -> Units:

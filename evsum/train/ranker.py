@@ -157,7 +157,8 @@ def fit_ranker(
             held = article % _FOLDS == fold
             own[:, held] = fit_units(~held).outputs(np.ascontiguousarray(features[:, held]))
         units = _blend(units, prior.units, _trust(own, prior.units.outputs(features), shares, importance, article))
-    return Ranker(terms, wording, units, REFERENCE_WORDS)
+    step = max(float(np.abs(wording).max(initial=0)), 1e-9) / 127
+    return Ranker(terms, np.rint(wording / step).astype(np.int8), step, units, REFERENCE_WORDS)
 
 
 def _article_means(rows: Floats, importance: Floats, article: Ints) -> Doubles:

@@ -67,14 +67,12 @@ class Finder:
         self.names, kinds = _numbered([sense.type for sense in inventory.senses])
         stems = _numbered([f"{sense.type} {sense.stem}" for sense in inventory.senses])[1]
         self.sense_keys = np.column_stack([kinds, stems])
-        self._vocabulary = HashIndex.of(hash_words(words))
+        self._vocabulary, self._phrases = HashIndex.of(hash_words(words)), inventory.phrases.arrays()
 
     def find(self, text: Text) -> Candidates:
         """Return the candidates of `text`."""
         words = number_words(*self._vocabulary, text.tokens.hashes, text.tokens.word, text.tokens.flags)
-        return Candidates(
-            text, words, find_candidates(words, text.units.first, text.units.stop, *self.inventory.phrases)
-        )
+        return Candidates(text, words, find_candidates(words, text.units.first, text.units.stop, *self._phrases))
 
 
 def _numbered(values: list[str]) -> tuple[list[str], Ints]:

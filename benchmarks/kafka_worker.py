@@ -6,6 +6,7 @@ extra and nltk's `punkt_tab` data. Systems take turns within each repeat, and th
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -26,8 +27,12 @@ from tests.worker.apache_kafka import PATIENCE_SECONDS, Kafka
 from tests.worker.pipeline import WORKER, Pipeline, article, patched
 
 BACKLOG, NAIVE_BACKLOG = 10_000, 200
-LATENCY_SECONDS, SETTLING_SECONDS = 3, 4
+LATENCY_SECONDS, SETTLING_SECONDS = 10, 3
+#: Java compiles the broker's code for small requests during this many rounds, which are not counted.
+WARMING_ROUNDS = 3
 PARTITIONS = 6
+#: Empty where processes cannot be kept on cores, as on macOS.
+CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 #: The p99 may exceed the copy loop's by the library's time for this many articles.
 ALLOWED_ARTICLES = 50
 
@@ -72,6 +77,19 @@ def fresh_pipeline(kafka: Kafka, folder: Path) -> Iterator[tuple[Pipeline, Produ
         yield pipeline, Producer({"bootstrap.servers": kafka.address, "linger.ms": 0, "log_level": 0})
 
 
+@contextmanager
+def on_own_core() -> Iterator[None]:
+    """Keep this thread, and the processes that it starts, on the core that the broker and the load stay off."""
+    if len(CORES) < 2:
+        yield
+        return
+    os.sched_setaffinity(0, CORES[:1])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, CORES[1:])
+
+
 def preload(pipeline: Pipeline, producer: Producer, values: list[bytes], count: int) -> None:
     for number, value in enumerate(islice(cycle(values), count)):
         producer.produce(pipeline.input, value, b"%d" % number)
@@ -82,8 +100,9 @@ def library_cost(summarizer: Summarizer, values: list[bytes]) -> Cost:
     """From the same bytes to JSON, in one batch, with no Kafka."""
     batch = list(islice(cycle(values), BACKLOG // 2))
     cpu, wall = time.process_time(), time.perf_counter()
-    for summary in summarizer.summarize_many(batch):
-        summary.to_json()
+    with on_own_core():
+        for summary in summarizer.summarize_many(batch):
+            summary.to_json()
     return (time.process_time() - cpu) / len(batch), (time.perf_counter() - wall) / len(batch)
 
 
@@ -91,7 +110,8 @@ def worker_cost(kafka: Kafka, folder: Path, values: list[bytes], command: tuple[
     """A worker on a backlog, from its first commit until just before its last, by its own metrics."""
     with fresh_pipeline(kafka, folder) as (pipeline, producer):
         preload(pipeline, producer, values, BACKLOG)
-        worker = pipeline.start(command, delivery=delivery)
+        with on_own_core():
+            worker = pipeline.start(command, delivery=delivery)
         names = ("evsum_messages_in_total", "process_cpu_seconds_total", "evsum_last_progress_timestamp_seconds")
         readings: list[list[float]] = []
         while not readings or readings[-1][0] < BACKLOG:
@@ -109,14 +129,16 @@ def naive_cost(kafka: Kafka, folder: Path, values: list[bytes]) -> Cost:
     with fresh_pipeline(kafka, folder) as (pipeline, producer):
         preload(pipeline, producer, values, NAIVE_BACKLOG)
         arguments = [kafka.address, pipeline.input, pipeline.output, str(NAIVE_BACKLOG)]
-        cpu, wall = json.loads(subprocess.check_output([sys.executable, "-c", NAIVE_WORKER, *arguments]))
+        with on_own_core():
+            cpu, wall = json.loads(subprocess.check_output([sys.executable, "-c", NAIVE_WORKER, *arguments]))
     return cpu, wall
 
 
 def latencies(kafka: Kafka, folder: Path, values: list[bytes], command: tuple[str, ...], rate: float) -> list[float]:
     """Seconds from when each message was due to be produced, at an even rate, until its output was consumed."""
     with fresh_pipeline(kafka, folder) as (pipeline, producer):
-        pipeline.start(command).wait_for_log("partitions_assigned")
+        with on_own_core():
+            pipeline.start(command).wait_for_log("partitions_assigned")
         config = {"bootstrap.servers": kafka.address, "group.id": "bench", "enable.auto.commit": False, "log_level": 0}
         with closing(Consumer(config)) as consumer:
             consumer.assign([TopicPartition(pipeline.output, n, OFFSET_BEGINNING) for n in range(PARTITIONS)])
@@ -151,7 +173,8 @@ def main() -> None:
     arguments = parser.parse_args()
     values = [article(number, row.text) for number, row in enumerate(read_rows(arguments.corpus, Article))]
     summarizer = Summarizer()
-    summarizer.warm_up()
+    with on_own_core():
+        summarizer.warm_up()
 
     # The broker has its full compiler here, as it would in production.
     with tempfile.TemporaryDirectory() as name, Kafka(folder := Path(name), jvm=()) as kafka:
@@ -185,6 +208,8 @@ def main() -> None:
             cuts = statistics.quantiles(latencies(kafka, folder, values, command, rate), n=100)
             return 1000 * cuts[49], 1000 * cuts[98]
 
+        for _ in range(WARMING_ROUNDS):
+            percentiles(COPY_LOOP)
         systems = {"copy loop": lambda: percentiles(COPY_LOOP), "worker": lambda: percentiles(WORKER)}
         times = medians(systems, arguments.repeats)
         rows = {name: {"p50 ms": p50, "p99 ms": p99} for name, (p50, p99) in times.items()}

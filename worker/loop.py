@@ -6,6 +6,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import closing
+from functools import partial
 
 import structlog
 
@@ -100,6 +101,7 @@ class Worker:
                 if time.monotonic() >= gauges_due:
                     gauges_due = time.monotonic() + _GAUGE_SECONDS
                     self._update_gauges(session, handler)
+            session.finish_commit()
         finally:
             self.health.ready = False
             self.metrics.set_lag({})
@@ -143,8 +145,8 @@ class Worker:
         stored = {key: _OUTPUTS.dump(each) for key, each in unsent.items()}
         self._commit(session, done, outputs, {**handler.changes(), **stored}, left_over)
         self._publish(session, unsent)
-        self._note_progress()
-        self.metrics.count_batch(done, results, seconds)
+        session.when_committed(self._note_progress)
+        session.when_committed(partial(self.metrics.count_batch, done, results, seconds, time.time()))
 
     def _run_alarms(self, session: Session, handler: Handler, guard: Guard, now: float) -> None:
         results: list[Result] = []

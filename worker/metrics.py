@@ -1,7 +1,6 @@
 """The worker's Prometheus metrics. Labels come from small, fixed sets, but for the capped names of live feeds."""
 
 import collections
-import time
 from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from typing import get_args
@@ -63,7 +62,7 @@ class Metrics:
         )
         self._end_to_end = Histogram(
             "evsum_end_to_end_seconds",
-            "Time from an input's Kafka timestamp to the commit of its outputs.",
+            "Time from an input's Kafka timestamp until its outputs are written.",
             buckets=_END_TO_END_BUCKETS,
             registry=registry,
         )
@@ -87,13 +86,15 @@ class Metrics:
     def describe_build(self, **labels: str) -> None:
         self._build.info({"version": version("evsum"), **labels})
 
-    def count_batch(self, records: Sequence[Incoming], results: Sequence[Result], seconds: Sequence[float]) -> None:
+    def count_batch(
+        self, records: Sequence[Incoming], results: Sequence[Result], seconds: Sequence[float], written_at: float
+    ) -> None:
         """Count a committed batch: each record, its result, and the time that it took."""
-        now = time.time()
         for record, spent in zip(records, seconds, strict=True):
             self._processing.observe(spent)
             if record.timestamp > 0:
-                self._end_to_end.observe(max(now - record.timestamp / 1000, 0))  # The producer's clock may run ahead.
+                # The producer's clock may run ahead.
+                self._end_to_end.observe(max(written_at - record.timestamp / 1000, 0))
         _count(self._in, [record.topic for record in records])
         _count(self._outcomes, [result.outcome for result in results])
         self._count_outputs(results)

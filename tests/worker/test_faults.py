@@ -18,11 +18,11 @@ DELIVERIES = ["at-least-once", "exactly-once"]
 COMMITS_FIRST = """
 from evsum_worker.broker import session
 
-def commit_then_write(self, outputs, entries, offsets, transaction):
-    self._consumer.commit(offsets)
-    session.send_all(self._producer, [*outputs, *entries])
+def commit_then_write(self, done, outputs, changes, left_over=()):
+    self._consumer.commit()
+    commit(self, done, outputs, changes, left_over)
 
-session.Session._write_then_commit = commit_then_write
+commit, session.Session.commit = session.Session.commit, commit_then_write
 """
 
 

@@ -7,23 +7,13 @@ from contextlib import closing
 
 import pytest
 from evsum_worker.broker.clients import BrokerError, within
-from kafka import ConsumerRebalanceListener, KafkaConsumer, OffsetAndMetadata, TopicPartition, errors
+from kafka import ConsumerRebalanceListener, KafkaConsumer, TopicPartition, errors
 from kafka.structs import MemberState
 
 from .apache_kafka import PATIENCE_SECONDS, Kafka, wait_until
+from .members import joined, offsets
 
 pytestmark = pytest.mark.kafka
-
-
-def joined(kafka, pipeline, listener=None, **config):
-    consumer = kafka.consumer(group_id=pipeline.group, heartbeat_interval_ms=200, **config)
-    consumer.subscribe([pipeline.input], listener=listener)
-    wait_until(lambda: consumer.poll(1000) or consumer.assignment(), "the consumer to join")
-    return consumer
-
-
-def offsets(pipeline, partition, offset):
-    return {TopicPartition(pipeline.input, partition): OffsetAndMetadata(offset, "", -1)}
 
 
 def transactional(kafka, pipeline, **config):

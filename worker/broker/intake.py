@@ -15,6 +15,9 @@ from ..records import Incoming
 # More than a fetch usually holds. A partition with records left in kafka-python's buffer is kept out of the next
 # fetch, which then waits on the idle partitions while the busy one starves.
 _MOST_RECORDS = 10_000
+# With more than this, there is a backlog, and fetching ahead is a gain.
+_FEW_RECORDS = 200
+_TOP_UP_MS = 3
 _DROPPED = object()
 
 
@@ -40,6 +43,16 @@ class Intake(Deserializer):  # type: ignore[misc]
         """Return the next records by time and not by partition, so that a batch cut short starves no partition."""
         self._bytes = 0
         polled = consumer.poll(timeout_ms, self._records)
+        count = sum(map(len, polled.values()))
+        # A poll that finds records waiting sends the next fetch at once, so the next poll finds its answer waiting, and
+        # so on: every record is then a whole batch late. Taking that answer now ends the chain.
+        if (
+            0 < count < min(self._records, _FEW_RECORDS)
+            and self._bytes < MAX_BYTES
+            and consumer._fetcher.in_flight_fetches()
+        ):
+            for partition, newer in consumer.poll(_TOP_UP_MS, self._records - count).items():
+                polled[partition] = polled.get(partition, []) + newer
         records = list(heapq.merge(*polled.values(), key=attrgetter("timestamp")))
         if self._bytes >= MAX_BYTES:
             dropped = [record for record in records if record.value is _DROPPED]

@@ -1,8 +1,8 @@
 """One stretch of membership in the consumer group: poll, then write and commit, until anything fails."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,6 +17,7 @@ from ..settings import LoopSettings
 from .assignor import OneActiveAssignor
 from .clients import BrokerError, Cluster, close_client, kafka_errors, within
 from .intake import Intake
+from .offsets import OffsetCommits
 from .reader import Reader
 from .state_log import StateLog
 from .topics import prepare_topics
@@ -26,6 +27,8 @@ log = structlog.get_logger(__name__)
 
 # A join that completes between two polls is begun again, so polls are long and follow each other at once.
 _POLL_MS = 500
+# While a commit is under way, so that its answer is not left waiting on an idle topic.
+_BRIEF_POLL_MS = 20
 _PROBE_SECONDS = 5
 # No topic has this partition, so its committed offset is never held up by an open transaction.
 _PROBED_PARTITION = 2**31 - 1
@@ -88,6 +91,8 @@ class Session:
                 max_poll_interval_ms=max(round(settings.stall_timeout_seconds * 2500), session_ms),
             )
             self._clients.callback(close_client, self._consumer)
+            self._commits = OffsetCommits(self._consumer, cluster.timeout_seconds)
+            self._clients.callback(self._abandon_commit)
             self._consumer.subscribe(settings.input_topics)
             on_failure.pop_all()
         #: The membership under which the consumer's positions were last set from the committed offsets.
@@ -113,9 +118,11 @@ class Session:
             BrokerError: Kafka failed, or the group has not let this worker in for too long.
         """
         with kafka_errors("consume"):
-            polled = self._intake.poll(self._consumer, _POLL_MS)
+            polled = self._intake.poll(self._consumer, _BRIEF_POLL_MS if self._commits.under_way else _POLL_MS)
             # Taken now, so that a commit is fenced if the partitions move while their records are being handled.
             member = self._consumer.group_metadata()
+            if not polled or member != self._member:
+                self._commits.finish()
             now = time.monotonic()
             if polled:
                 self._answered_at = now
@@ -155,8 +162,8 @@ class Session:
     ) -> None:
         """Write `outputs`, check that each is acknowledged, and only then commit `changes` and the offsets of `done`.
 
-        Changes and offsets are one transaction, which under exactly-once holds the outputs too. The records in
-        `left_over` will be polled again.
+        Changes and offsets are one transaction, which under exactly-once holds the outputs too. Offsets alone may
+        still be under way on return: see `when_committed`. The records in `left_over` will be polled again.
 
         Raises:
             BrokerError: Any step failed. The offsets were committed only if all outputs were written.
@@ -169,10 +176,28 @@ class Session:
         fenced = self._exactly_once or (entries and self._producer.config["api_version"] >= _FENCING_VERSION)
         transaction = self._transactional_producer if fenced else None
         seconds = self._cluster.timeout_seconds
-        within(seconds, "commit", lambda: self._write_then_commit(outputs, entries, offsets, transaction))
+        if entries or transaction:
+            self._commits.finish()  # or its older offsets could land on top of these, and lag behind the state
+            within(seconds, "commit", lambda: self._write_then_commit(outputs, entries, offsets, transaction))
+        else:
+            with kafka_errors("produce"):
+                send_all(self._producer, outputs, seconds)
+            self._commits.start(offsets, self._member)
         if done:
             with kafka_errors("consume"):
                 self._intake.put_back(self._consumer, left_over, kept=len(done))
+
+    def when_committed(self, call: Callable[[], None]) -> None:
+        """Have `call` made, now or within a later call of the session, once the last `commit` has gone through."""
+        self._commits.then(call)
+
+    def finish_commit(self) -> None:
+        """Wait until the last `commit` has gone through.
+
+        Raises:
+            BrokerError: It failed.
+        """
+        self._commits.finish()
 
     def caught_up_to(self) -> float | None:
         """Return a recent Unix time before which all input has been polled, or None if there is none as yet.
@@ -199,6 +224,10 @@ class Session:
     def close(self) -> None:
         """Leave the group and close both clients."""
         self._clients.close()
+
+    def _abandon_commit(self) -> None:
+        with suppress(BrokerError):
+            self._commits.finish(wait=False)
 
     @cached_property
     def _transactional_producer(self) -> Any:

@@ -32,11 +32,11 @@ def make_producer(cluster: Cluster, limits: Mapping[str, int], transactional_id:
     )
 
 
-def send_all(producer: Any, records: Iterable[Outgoing]) -> None:
+def send_all(producer: Any, records: Iterable[Outgoing], seconds: float | None = None) -> None:
     """Send in one burst, and return only when the brokers have acknowledged every record."""
     futures = [(r.topic, producer.send(r.topic, r.value, r.key, r.headers, r.partition)) for r in records]
     if futures:
-        producer.flush()
+        producer.flush(seconds)
     # A flush returns normally after sends have failed.
     for topic, future in futures:
         if not future.succeeded():

@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# The folder of corpora that training, evaluation and benchmarks read.
+# The folder of corpora that training, evaluation and benchmarks read. It is not in the clone: pass DATA=FOLDER.
 DATA ?= ../shared/data
 
 .PHONY: demo test lint lock

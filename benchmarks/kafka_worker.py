@@ -77,17 +77,21 @@ def fresh_pipeline(kafka: Kafka, folder: Path) -> Iterator[tuple[Pipeline, Produ
         yield pipeline, Producer({"bootstrap.servers": kafka.address, "linger.ms": 0, "log_level": 0})
 
 
+def keep_off_own_core() -> None:
+    """Keep this thread and the processes that it starts, the broker and the load, off the core of what is measured."""
+    if len(CORES) > 1:
+        os.sched_setaffinity(0, CORES[1:])
+
+
 @contextmanager
 def on_own_core() -> Iterator[None]:
-    """Keep this thread, and the processes that it starts, on the core that the broker and the load stay off."""
-    if len(CORES) < 2:
-        yield
-        return
-    os.sched_setaffinity(0, CORES[:1])
+    """Put this thread, and the processes that it starts, on that core."""
+    if len(CORES) > 1:
+        os.sched_setaffinity(0, CORES[:1])
     try:
         yield
     finally:
-        os.sched_setaffinity(0, CORES[1:])
+        keep_off_own_core()
 
 
 def preload(pipeline: Pipeline, producer: Producer, values: list[bytes], count: int) -> None:
@@ -173,8 +177,8 @@ def main() -> None:
     arguments = parser.parse_args()
     values = [article(number, row.text) for number, row in enumerate(read_rows(arguments.corpus, Article))]
     summarizer = Summarizer()
-    with on_own_core():
-        summarizer.warm_up()
+    summarizer.warm_up()
+    keep_off_own_core()
 
     # The broker has its full compiler here, as it would in production.
     with tempfile.TemporaryDirectory() as name, Kafka(folder := Path(name), jvm=()) as kafka:

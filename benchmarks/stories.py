@@ -25,7 +25,7 @@ from evsum_worker.broker.state_log import VERSION_HEADER
 from evsum_worker.records import WHOLE_INPUT
 from pydantic import BaseModel
 
-from benchmarks.kafka_worker import PARTITIONS, Cost, medians, worker_cost
+from benchmarks.kafka_worker import PARTITIONS, Cost, keep_off_own_core, medians, on_own_core, worker_cost
 from benchmarks.library import show
 from evsum import Summarizer, store
 from evsum.analyse.vocabulary import IDF, Vocabulary
@@ -159,6 +159,7 @@ def main() -> None:
     if arguments.no_kafka:
         return
     del systems, feed
+    keep_off_own_core()
 
     with (
         tempfile.TemporaryDirectory() as name,
@@ -166,7 +167,8 @@ def main() -> None:
         closing(StoryPipeline(kafka, folder).create_topics(PARTITIONS)) as pipeline,
     ):
         store_entries(pipeline, entries)
-        worker = pipeline.start(session_timeout_seconds=10)
+        with on_own_core():
+            worker = pipeline.start(session_timeout_seconds=10)
         worker.wait_for_log("state_restored")
         worker.wait_until(lambda: worker.metric("evsum_stories_open"), "the gauges were set")
         stories, megabytes = round(worker.metric("evsum_stories_open")), worker.peak_megabytes()
@@ -190,7 +192,8 @@ def main() -> None:
 
         before = {each["item_id"]: key for key, story in pipeline.table().items() for each in story["sources"]}
         worker.kill()
-        worker = pipeline.start(session_timeout_seconds=10)
+        with on_own_core():
+            worker = pipeline.start(session_timeout_seconds=10)
         restored = worker.wait_for_log("state_restored")
         # Corrections of stored reports, which must land in the stories that those were in.
         sample = [json.loads(each) for each in islice(rounds(load), 0, MEASURED, 10)]

@@ -127,9 +127,9 @@ def tail(
     with _for_a_person(), suppress(KeyboardInterrupt):
         settings = load(KafkaSettings, **flags)
         topic = settings.dead_letter_topic if dead_letters else settings.output_topic
-        if stories and not dead_letters:
+        if stories := stories and not dead_letters:
             topic = load(StorySettings, **flags).stories_topic
-        for record in islice(topic_records(Cluster(settings), topic, new=new, follow=follow), count):
+        for record in islice(topic_records(Cluster(settings), topic, new=new, follow=follow, compacted=stories), count):
             if dead_letters:
                 say(console, describe_dead_letter(record, as_json=as_json))
             elif not as_json:
@@ -145,20 +145,31 @@ def replay(
     reason: Annotated[list[str] | None, typer.Option(help="Only letters with this reason; repeat it for more.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Count what would be sent, and send nothing.")] = False,
     again: Annotated[bool, typer.Option("--again", help="Include letters that were replayed before.")] = False,
+    stories: Annotated[
+        bool,
+        typer.Option(
+            "--stories", help="Send the story feed's letters instead. All readers of summaries see them again."
+        ),
+    ] = False,
     **flags: Any,
 ) -> None:
     """Send dead letters back to the topics that they came from. Exits 1 if any had to be refused."""
     problems = _Problems()
     with _for_a_person():
-        cluster = Cluster(load(KafkaSettings, **flags))
+        settings = load(KafkaSettings, **flags)
+        others = [settings.output_topic]
+        if stories:
+            settings, others = load(StorySettings, **flags).for_loop(), settings.input_topics
         reasons = listed(" ".join(reason or ()).lower())
-        tally = replay_letters(cluster, reasons, problems.report, dry_run=dry_run, again=again)
+        tally = replay_letters(Cluster(settings), reasons, others, problems.report, dry_run=dry_run, again=again)
     console = Console()
     say(console, f"{'Would replay' if dry_run else 'Replayed'}: {tally.replayed.total():,}")
     for name, count in tally.replayed.most_common():
         say(console, f"- {name}: {count:,}")
     if tally.earlier:
         say(console, f"Replayed before: {tally.earlier:,} (--again includes them)")
+    if tally.others:
+        say(console, f"Left for `replay{'' if stories else ' --stories'}`: {tally.others:,}")
     if tally.refused:
         say(console, f"Refused: {tally.refused:,}")
     raise typer.Exit(problems.status)

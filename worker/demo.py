@@ -62,8 +62,8 @@ def run_demo(console: Console, *, keep_running: bool, flags: dict[str, Any]) -> 
     say(console, f"Started an embedded broker at {address}. Loading the models; the first run also compiles code.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with started(worker, partial(summary_handler, settings)) as (handler, url), ThreadPoolExecutor(2) as pool:
-        running = pool.submit(worker.run, handler)
-        following = pool.submit(grouper.run, story_handler(grouping, grouper.metrics))
+        (stories := story_handler(grouping, grouper.metrics)).check()  # compiles before any time-out is running
+        running, following = pool.submit(worker.run, handler), pool.submit(grouper.run, stories)
         try:
             report = partial(say, console)
             sent = feed_files(cluster, sorted(str(s) for s in SAMPLES.iterdir() if s.name != _LIVE_SAMPLE), report)

@@ -144,9 +144,9 @@ class Worker:
         unsent = {StateKey(partition, _OUTBOX): list(each) for partition, each in handler.decided().items()}
         stored = {key: _OUTPUTS.dump(each) for key, each in unsent.items()}
         self._commit(session, done, outputs, {**handler.changes(), **stored}, left_over)
+        session.when_committed(partial(self.metrics.count_batch, done, results, seconds, time.time()))
         self._publish(session, unsent)
         session.when_committed(self._note_progress)
-        session.when_committed(partial(self.metrics.count_batch, done, results, seconds, time.time()))
 
     def _run_alarms(self, session: Session, handler: Handler, guard: Guard, now: float) -> None:
         results: list[Result] = []
@@ -198,6 +198,7 @@ class Worker:
         self.metrics.note_progress()
 
     def _recover(self, error: BrokerError) -> None:
+        self.health.ready = False  # Closing the session may have reported the batch before as progress.
         self.metrics.count_error(error.code)
         # Replicas that failed together should not all come back together.
         pause = self._pause_seconds * random.uniform(0.5, 1)

@@ -20,17 +20,25 @@ class Tally:
     replayed: Counter[str] = field(default_factory=Counter)
     #: Letters passed over because an earlier replay took them.
     earlier: int = 0
+    #: Letters of the other service that shares the topic.
+    others: int = 0
     refused: int = 0
 
 
 def replay_letters(
-    cluster: Cluster, reasons: Collection[str], report: Callable[[str], None], *, dry_run: bool, again: bool
+    cluster: Cluster,
+    reasons: Collection[str],
+    others: Collection[str],
+    report: Callable[[str], None],
+    *,
+    dry_run: bool,
+    again: bool,
 ) -> Tally:
     """Send the dead letters that are there now, and have one of `reasons` (any, if it is empty), to their source.
 
     A letter that fails again becomes a new letter, so replaying all of them each time would double their number.
     A bookmark for each reason keeps a letter from being sent twice, unless `again`. A letter that cannot be sent
-    is passed to `report`, and tried again by the next replay.
+    is passed to `report`, and tried again by the next replay. Letters from the topics `others` are left alone.
     """
     settings = cluster.settings
     limits = prepare_topics(cluster, read=[settings.dead_letter_topic], write=settings.input_topics)
@@ -49,6 +57,9 @@ def replay_letters(
             try:
                 headers = read_headers(letter)
                 if reasons and headers.reason not in reasons:
+                    continue
+                if headers.source_topic in others:
+                    tally.others += 1
                     continue
                 group = f"{settings.group_id}.replay.{headers.reason}"
                 if group not in bookmarks:

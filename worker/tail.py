@@ -17,9 +17,11 @@ from .dead_letter import read_headers
 from .records import Incoming, place
 
 
-def topic_records(cluster: Cluster, topic: str, *, new: bool, follow: bool) -> Iterator[Incoming]:
+def topic_records(
+    cluster: Cluster, topic: str, *, new: bool, follow: bool, compacted: bool = False
+) -> Iterator[Incoming]:
     """Yield a topic's records: those that it holds unless `new`, then with `follow` those that arrive."""
-    prepare_topics(cluster, read=[topic])
+    prepare_topics(cluster, read=[topic], compacted=[topic] if compacted else ())
     with closing(Reader(cluster)) as reader:
         extent = reader.extent(topic)
         if new:

@@ -13,6 +13,7 @@ KERNELS = Path("/opt/evsum/kernels")
 
 # What the x86-64 psABI adds at level 3, in LLVM's names. Level 2 is the least that NumPy's wheels run on.
 _LEVEL_3 = ("avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave")
+_BLAS_CORES = {"x86-64-v3": "Haswell", "x86-64-v2": "Nehalem"}
 
 
 def runnable_targets() -> list[str]:
@@ -26,4 +27,6 @@ def runnable_targets() -> list[str]:
 def numba_settings(target: str, cache: Path) -> dict[str, str]:
     """Return the variables that make numba compile for `target`, and keep the code in `cache`."""
     # Unless the features are given too, numba adds all of the host's to the named CPU.
-    return {"NUMBA_CPU_NAME": target, "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(cache)}
+    settings = {"NUMBA_CPU_NAME": target, "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(cache)}
+    # OpenBLAS would pick its own code for each CPU, and replicas could then round a score differently.
+    return settings | ({"OPENBLAS_CORETYPE": _BLAS_CORES[target]} if target in _BLAS_CORES else {})

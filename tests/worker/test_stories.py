@@ -10,12 +10,13 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
+from evsum_worker.dead_letter import dead_letter
 from evsum_worker.metrics import Metrics
-from evsum_worker.records import WHOLE_INPUT, StateKey
+from evsum_worker.records import WHOLE_INPUT, Record, StateKey
 from evsum_worker.settings import load
 from evsum_worker.stories import StorySettings, story_handler
 
-from evsum import SettingsError
+from evsum import InputError, SettingsError
 from evsum.stories import StoryFeed
 
 from ..stories.news import BANK, FERRY, invented, report
@@ -234,3 +235,18 @@ def survive(cluster, folder, delivery, faults, messages):
 def test_the_table_is_that_of_the_stored_reports_after_every_fault(java, tmp_path, delivery):
     with Kafka(tmp_path, nodes=3) as cluster:
         survive(cluster, tmp_path, delivery, (*FAULTS, Scene.kill), messages=4000)
+
+
+@pytest.mark.kafka
+def test_the_feeds_topic_and_letters_through_tail_and_replay(bare_pipeline, kafka):
+    pipeline, stories = bare_pipeline.create_topics(), f"{bare_pipeline.group}.stories"
+    assert pipeline.command("tail", "--stories", "--no-follow", stories_topic=stories, create_topics=1).returncode == 0
+    assert kafka.topic_config(stories)["cleanup.policy"] == "compact"
+
+    record = Record(pipeline.output, 1, 7, b"k", b"{")
+    letter = dead_letter(record, InputError("invalid_summary", "broken"), pipeline.dead_letters, 100_000)
+    kafka.send(letter.topic, {"key": letter.key, "value": letter.value, "headers": letter.headers})
+    plain = pipeline.command("replay")
+    assert (plain.returncode, plain.stdout) == (0, "Replayed: 0\nLeft for `replay --stories`: 1\n")
+    assert pipeline.command("replay", "--stories").stdout.startswith("Replayed: 1")
+    assert [(each.partition, each.value) for each in kafka.read(pipeline.output, 1)] == [(1, b"{")]

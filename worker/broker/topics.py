@@ -39,7 +39,7 @@ def prepare_topics(
         read: Topics that will be read.
         write: Topics that will be written.
         keep_all: Those in `write` that must not be compacted, which keeps only the last record of each key.
-        compacted: Those in `write` that must keep the last record of each key, however old it is.
+        compacted: Topics that must keep the last record of each key, however old it is.
 
     Raises:
         SettingsError: A topic is missing or unfit.

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from .errors import InputError
 from .read import read_records
+from .read.files import Record
 from .segment.tokens import tokenize
 from .validation import describe
 
@@ -24,11 +25,19 @@ def read_rows(path: Path, shape: type[Row]) -> Iterator[Row]:
     Raises:
         InputError: The file cannot be read, or a row has another shape. The message names the file and the line.
     """
-    for record in read_records(str(path)):
+    for record in records_of(path):
         try:
             yield shape.model_validate_json(record.value)
         except ValidationError as error:
             raise InputError("invalid_row", f"{path}:{record.line}: {describe(error)}") from error
+
+
+def records_of(path: Path) -> Iterator[Record]:
+    """Like `read_records`, but an error names the file."""
+    try:
+        yield from read_records(str(path))
+    except InputError as error:
+        raise InputError(error.code, f"{path}: {error}") from error
 
 
 class Article(BaseModel):

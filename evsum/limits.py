@@ -16,6 +16,15 @@ def check_size(size: int) -> None:
         raise InputError("too_large", f"the message is over the limit of 16 MB ({MAX_BYTES:,} bytes); send it in parts")
 
 
+def check_copies(count: int, metadata: object, title: object) -> None:
+    """Refuse a message whose `metadata` and `title`, copied into each of `count` summaries, would be over the limit."""
+    if count > 1 and count * len(repr([metadata, title])) > MAX_BYTES:
+        raise InputError(
+            "too_large",
+            f"the metadata and title, copied into {count:,} summaries, are over the limit of 16 MB; send less of them",
+        )
+
+
 def check_words(count: int) -> None:
     """Refuse a message of `count` words if it is over the limit."""
     if count > MAX_WORDS:

@@ -184,7 +184,7 @@ class Message(_Input):
     @field_validator("embargoed_until", mode="before")
     @classmethod
     def _never_early(cls, value: Any) -> datetime | str | None:
-        if value is None or value is False or value == "" or value != value:  # the last is NaN
+        if value in (None, 0, "") or value != value:  # the last is NaN
             return None
         return latest_moment(value) or "indefinite"
 

@@ -31,9 +31,12 @@ def prepare(message: Message, pipeline: Pipeline) -> tuple[Update | None, Draft 
     stated, update, notices = message.kind or pipeline.options.kind, None, []
     if message.documents is not None or stated == "collection":
         return update, _collection(message, pipeline)
-    document = Document.of(message) if message.pub_status == "usable" else Document("")
+    usable = message.pub_status == "usable"
+    # A retraction with no id names its item by repeating the content.
+    document = Document.of(message) if usable or not message.id else Document("")
     check_size(len(document.text))
     source_id, content = _names(message, document)
+    document = document if usable else Document("")
     kind = stated or ("transcript" if message.words or message.segments else "article")
     if kind == "broadcast" or (stated is None and (seconds := _duration(document)) > _PROGRAMME_SECONDS):
         programme = Programme(document, message, pipeline)

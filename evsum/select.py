@@ -109,7 +109,7 @@ def word_counts(text: Text) -> Ints:
     spaces = ch.TABLE[text.tokens.codes, 0] & ch.SPACE > 0
     word_ends = np.concatenate(([0], np.cumsum(spaces[1:] & ~spaces[:-1])))
     spaced = word_ends[units.char_end - 1] - word_ends[units.char_start] + 1
-    unspaced = np.concatenate(([0], np.cumsum(text.tokens.flags & (ch.UNSPACED | ch.KATAKANA | ch.HIRAGANA) > 0)))
+    unspaced = np.concatenate(([0], np.cumsum(text.tokens.flags & ch.SPACELESS > 0)))
     counts: Ints = np.maximum(spaced, unspaced[units.stop] - unspaced[units.first]).astype(np.int32)
     return counts
 

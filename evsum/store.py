@@ -49,6 +49,16 @@ def save(folder: Path, name: str, arrays: Mapping[str, ArrayLike]) -> Path:
     return draft.replace(path)
 
 
+def check_folder(folder: Path | None) -> None:
+    """Refuse a user's `folder` that would change nothing, since it holds no model."""
+    if (
+        folder is not None
+        and not any((folder / path.name).is_file() for path in SHIPPED.glob("*.npz"))
+        and not any(folder.glob("ranker-*.npz"))
+    ):
+        raise SettingsError("invalid_model", f"{folder} holds no model; give the --out folder of `evsum train`")
+
+
 def load(name: str, folder: Path | None = None, *, packed: bool = False) -> ModelFile:
     """Read the model `name` from `folder`, or the shipped one where `folder` has none.
 

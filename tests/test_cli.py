@@ -112,3 +112,14 @@ def test_together_honours_a_collections_kill_and_embargo(tmp_path):
     path = jsonl(tmp_path / "in.jsonl", [killed, {"embargoed_until": "2099-01-01", "documents": ["The bridge shut."]}])
     output = json.loads(run("summarize", "--together", "--json", path).stdout)
     assert (output["summary"], output["warnings"][0]["code"]) == ("The bridge shut.", "embargoed")
+
+
+def test_together_keeps_each_unnamed_document_of_one_record():
+    documents = [{"text": "The mill will shut in June."}, {"text": "Ferries stop running at night."}]
+    result = run("summarize", "--json", "--together", "-", stdin=json.dumps(documents))
+    names = {sentence["document_id"] for sentence in json.loads(result.stdout)["sentences"]}
+    assert (names, result.stderr) == ({"standard input", "standard input/2"}, "")
+
+
+def test_a_missing_corpus_is_named():
+    assert "none.jsonl: cannot read the file" in run("evaluate", "none.jsonl", "--task", "events").stderr

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from .. import store
-from ..errors import SettingsError
 from ..language import ENGLISH, UNDETERMINED
 from ..network import Network
 from ..segment.boundary_model import BoundaryModel
@@ -89,8 +88,7 @@ class Models:
         if folder is not None:
             rankers |= {path.stem.removeprefix("ranker-"): path.stem for path in sorted(folder.glob("ranker-*.npz"))}
         names = dict.fromkeys((*NAMES, *ON_DEMAND, *rankers.values()))
-        if folder is not None and not any((folder / f"{name}.npz").is_file() for name in (*names, "grouping")):
-            raise SettingsError("invalid_model", f"{folder} holds no model; give the --out folder of `evsum train`")
+        store.check_folder(folder)
         files = {name: store.load(name, folder, packed=name in ON_DEMAND) for name in names}
         digest = hashlib.sha256("".join(file.digest for file in files.values()).encode()).hexdigest()
         return cls(

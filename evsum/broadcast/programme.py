@@ -11,6 +11,7 @@ from typing import Any
 from ..compose import timing
 from ..document import Document
 from ..language import primary_subtag
+from ..limits import check_copies
 from ..message import Message, Notice
 from ..pipeline import BATCH, Draft, Pipeline, finish
 from ..segment.text import excerpt
@@ -75,6 +76,7 @@ class Programme:
     def summarize_all(self, source_id: str, content: bytes) -> Update:
         """Summarize every story of a whole programme, for whose message `content` stands."""
         update = Update(counts=Counter(span.kind for span in self.spans))
+        check_copies(update.counts["story"], self._message.metadata, self._message.title)
         drafts = (
             self._draft(
                 span,

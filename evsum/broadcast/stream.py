@@ -100,7 +100,9 @@ class Stream:
         document = Document.of(chunk)
         check_size(len(document.text))
         if mark := _mark(chunk, document):
-            if mark in state.seen:
+            # Every programme of a feed may end on the very same empty chunk.
+            ends_this = chunk.final and not document.text and (state.sequence or 0) + 1 == chunk.sequence
+            if mark in state.seen and not (ends_this and self.is_open):
                 update.counts["repeated_chunk"] += 1
                 return
             state.seen = (state.seen + mark)[-_REMEMBERED * _DIGEST_BYTES :]
@@ -136,7 +138,7 @@ class Stream:
         origin, timeline = self._state.origin, document.timeline or Timeline.plain()
         shift = (chunk.started_at - origin).total_seconds() if chunk.started_at and origin else 0
         start, end = timeline.start, timeline.end
-        if shift:
+        if shift or (chunk.started_at and not document.timeline):
             start, end = (np.round(times + shift, 6) for times in (start if document.timeline else np.zeros(1), end))
         known = start[~np.isnan(start)].tolist()
         times = (known[0], known[-1], float(np.fmax(known[-1], end[-1]))) if known else None

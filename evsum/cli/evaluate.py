@@ -44,8 +44,8 @@ def evaluate(
 ) -> None:
     """Measure evsum on a labelled corpus.
 
-    The rows' fields decide what is measured: `references` (summaries), `keyphrases`, `events`, `story` (grouping) or
-    `spans` (sentence boundaries).
+    The first row's fields decide the task: `references` (summaries), `keyphrases` (keyphrases), `events` (events),
+    `story` (grouping), `spans` (boundaries) or a recording's `sentences` (units; or give --task stories).
     """
     # These take over a second to import, which no other command should wait for.
     from rich.progress import track

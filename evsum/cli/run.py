@@ -1,5 +1,6 @@
 """Taking the command's files through the summarizer."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby, islice
@@ -43,9 +44,12 @@ class Run:
         """Yield one summary of all the files' documents. One with no id is named after its file."""
         documents: list[Message] = []
         seen: set[tuple[str, int]] = set()
+        places: Counter[str] = Counter()
         for message in self._messages((entry, None) for entry in entries(names)):
             record = self._entry.record
             name = self._entry.place if isinstance(record, Record) and record.line > 1 else self._entry.label
+            places[name] += 1
+            name += f"/{places[name]}" if places[name] > 1 else ""  # A record may hold several documents.
             if message.stream_id is not None:
                 self._report(InputError("invalid_message", "a chunk of a live feed is no document; give it whole"))
                 continue

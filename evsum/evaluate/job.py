@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from pydantic import AliasChoices, BaseModel, Field, TypeAdapter, ValidationError
 
 from .. import Summarizer
+from ..corpora import records_of
 from ..errors import InputError, SettingsError
 from ..message import Message, Segment
 from ..options import Kind, Options
-from ..read import read_records
 from ..summary import Summary
 from ..validation import describe
 from .report import Findings, Section
@@ -62,10 +62,8 @@ class Job:
     @cached_property
     def lines(self) -> list[Line]:
         """The corpus's rows, each after its line number."""
-        with self._blaming():
-            records = list(read_records(str(self.corpus)))
         lines = []
-        for record in records:
+        for record in records_of(self.corpus):
             if record.value.strip():
                 with self._blaming(record.line):
                     lines.append((record.line, _OBJECT.validate_json(record.value)))
@@ -127,8 +125,8 @@ class Job:
         ]
 
     @contextmanager
-    def _blaming(self, line: int | None = None) -> Iterator[None]:
-        place = f"{self.corpus}:{line}" if line else self.corpus
+    def _blaming(self, line: int) -> Iterator[None]:
+        place = f"{self.corpus}:{line}"
         try:
             yield
         except ValidationError as error:

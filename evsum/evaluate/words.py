@@ -55,7 +55,7 @@ def unpunctuate(text: str) -> str:
     tokens = tokenize(text)
     starts, ends = tokens.start.tolist(), tokens.end.tolist()
     # Scripts without spaces gain none, not even where a mark stood, which would give the mark away.
-    spaced = (tokens.flags[:-1] & (ch.UNSPACED | ch.KATAKANA | ch.HIRAGANA) == 0).tolist()
+    spaced = (tokens.flags[:-1] & ch.SPACELESS == 0).tolist()
     words = (
         f" {text[start:end]} " if apart else text[start:end]
         for start, end, apart in zip(starts, ends, spaced, strict=True)

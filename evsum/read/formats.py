@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from ..dates import latest_moment
 from ..errors import InputError
-from ..limits import check_items, check_size
+from ..limits import check_copies, check_items, check_size
 from ..message import FOREVER, status_name
 from .articles.text import article, has_html, inspected
 from .collection import read_collection
@@ -24,7 +24,9 @@ _XML_ROOT = re.compile(
 )
 _XML_FORMATS = ("tt", "nitf", "newsItem", "newsMessage")
 _TIME = r"\d[\d:.,]*+"
-_TIMING = rf"\[?\d++[:.]{_TIME}[^\S\r\n]*+{ARROW}[^\S\r\n]*+{_TIME}"
+#: A line of a schedule, such as "10:30 -> 11:00 press conference".
+_APPOINTMENT = rf"\d\d?:\d\d[^\S\r\n]*+{ARROW}[^\S\r\n]*+\d\d?:\d\d[^\w\r\n]++[^\W\d]"
+_TIMING = rf"(?!{_APPOINTMENT})\[?\d++[:.]{_TIME}[^\S\r\n]*+{ARROW}[^\S\r\n]*+{_TIME}"
 #: A timing line within the first few lines makes captions. After a longer preamble it takes several.
 _CUES = re.compile(rf"\s*+WEBVTT|(?:[^\r\n]{{0,200}}+[\r\n]++\s*+){{0,6}}?{_TIMING}")
 _TIMING_LINE, _SEVERAL = re.compile(rf"[\r\n]{_TIMING}"), 3
@@ -78,7 +80,7 @@ def from_json(value: Any, *, nested: bool = False) -> list[Item]:
             return [read_collection(value, from_json)]
         value = {**value, "documents": None}  # a field of the sender's own, such as attachments
     if not (isinstance(text, str) and _BESIDE_TEXT.isdisjoint(value)) and (items := _foreign(value)) is not None:
-        _check_copies(value, len(items))
+        check_copies(len(items), value.get("metadata"), value.get("title"))
         for item in items:
             _add_senders_fields(item, value, alone=len(items) == 1)
         return items
@@ -93,7 +95,7 @@ def from_json(value: Any, *, nested: bool = False) -> list[Item]:
         return [inspected(Item(OWN_FORMAT, value, verbatim=True))]
     around = stated(value)
     del around["text"]
-    _check_copies(value, len(items))
+    check_copies(len(items), value.get("metadata"), value.get("title"))
     for number, item in enumerate(items):
         item.fields |= around | _restrictions(around, stated(item.fields))
         item.fields |= {"id": f"{around['id']}/{number}"} if len(items) > 1 and "id" in around else {}
@@ -124,15 +126,11 @@ def check_format(text: str) -> None:
         raise InputError("unknown_format", f"{name} is not read; convert it to plain text, SRT or WebVTT")
 
 
-def _check_copies(value: Fields, count: int) -> None:
-    """Refuse a wrapper whose fields, copied into each of `count` items, would be over the limit of size."""
-    if count > 1:
-        check_size(count * len(repr([value.get("metadata"), value.get("title")])))
-
-
 def _add_senders_fields(item: Item, value: Fields, *, alone: bool) -> None:
     own, added = stated(item.fields), stated({name: value.get(name) for name in _ADDED})
-    added |= _restrictions({name: value.get(name) for name in _EMBARGOES})
+    # Any other status is the format's own, which its reader has dealt with.
+    kills = [name for name in _STATUSES if status_name(str(value.get(name))) in ("withheld", "canceled")]
+    added |= _restrictions({name: value.get(name) for name in (*_EMBARGOES, *kills)})
     if isinstance(value.get("metadata"), dict) and not item.format.startswith(_WITH_OWN_METADATA):
         added["metadata"] = value["metadata"]
     item.fields = added | own | _restrictions(added, own)
@@ -207,7 +205,8 @@ def _document(text: str) -> list[Item] | None:
     if _CTM.match(head):
         from .speech.ctm import read_ctm
 
-        return read_ctm(text)
+        if (items := read_ctm(text)) is not None:
+            return items
     if _WHISPER_TSV.match(head):
         from .speech.whisper import read_tsv
 

@@ -36,6 +36,7 @@ CASELESS = 1 << 20
 UNSPACED = 1 << 21  # of a script without spaces, where each character is a token
 KATAKANA = 1 << 22
 HIRAGANA = 1 << 23
+SPACELESS = UNSPACED | HIRAGANA | KATAKANA
 WORD = UPPER | LOWER | DIGIT | CASELESS | UNSPACED | KATAKANA | HIRAGANA
 
 MARK = 1 << 24  # a combining mark

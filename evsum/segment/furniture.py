@@ -42,6 +42,8 @@ _LONGEST_TOKENS, _LONGEST_CHARACTERS, _STAMP_TOKENS = 80, 800, 12
 _NOTE_UNITS = 6
 #: "Notes to editors" ends the story only where there has been one: this many words.
 _SHORTEST_STORY = 60
+#: With fewer words, a caption is a credit.
+_SHORTEST_CAPTION = 10
 _SIGNS = tuple(map(ord, "@©|"))
 
 
@@ -52,6 +54,7 @@ class _Rule:
     patterns: str
     then: str | None
     reach: Literal["paragraph", "text"] | None
+    caption: bool
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -81,7 +84,7 @@ def without_furniture(text: str, tokens: Tokens, units: Units) -> Units:
     found = _suspects(
         tokens.codes, tokens.start, tokens.end, tokens.flags, tokens.word, tokens.hashes, *words, cues, *units[:2]
     )
-    suspects, dropped, dated = found.tolist(), [], []
+    suspects, dropped, dated, captions, reached = found.tolist(), [], [], set(), 0
     for unit, bits in suspects:
         if not bits and (dateline := _dateline(text, units.char_start.item(unit), units.char_end.item(unit))):
             dated.append(unit)
@@ -93,8 +96,14 @@ def without_furniture(text: str, tokens: Tokens, units: Units) -> Units:
             rule, bits = rules[(bits & -bits).bit_length() - 1], bits & (bits - 1)
             if match := rule.pattern.match(line):
                 if match.end() == len(line) or not _trim(tokens, units, unit, _after(text, units, unit, match[0])):
-                    dropped += range(unit, _reach(text, units, unit, rule, dated))
+                    dropped += range(unit, reached := _reach(text, units, unit, rule, dated))
+                    if rule.caption and units.stop.item(unit) - units.first.item(unit) >= _SHORTEST_CAPTION:
+                        captions.add(unit)
                 break
+        if reached == units.size:
+            break
+    if captions and len(set(dropped)) == units.size:  # A picture's caption is all that its item has to say.
+        dropped = [unit for unit in dropped if unit not in captions]
     return units.without(dropped) if dropped else units
 
 
@@ -146,7 +155,7 @@ def _rulebook() -> _Rulebook:
     rules, cues = [], dict[str, list[int]]()
     for number, rule in enumerate(book["rules"]):
         patterns = "|".join(f"(?:{expanded(pattern)})" for pattern in rule["patterns"])
-        rules.append(_Rule(patterns, expanded(rule.get("then", "")), rule.get("reach")))
+        rules.append(_Rule(patterns, expanded(rule.get("then", "")), rule.get("reach"), rule.get("caption", False)))
         for column, name in enumerate(("opens", "holds")):
             for word in rule.get(name, "").split():
                 cues.setdefault(word, [0, 0])[column] |= 1 << number

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from .. import lexicon as lx
 from ..language import ENGLISH
+from ..limits import check_parts
 from .speech_words import words
 from .tokens import hash_words
 
@@ -23,7 +24,12 @@ _PARTICLES = frozenset({"al", "bin", "da", "de", "der", "la", "van", "von"})
 
 
 def find_labels(text: str) -> Iterator[tuple[int, int, str]]:
-    """Yield each label's start, its end and the speaker's name."""
+    """Yield each label's start, its end and the speaker's name.
+
+    Raises:
+        InputError: The text has more places to look at than the limit of words allows.
+    """
+    check_parts(text.count(":") + text.count(";"))
     for closer in _CLOSER.finditer(text):
         end = closer.start()
         for opener in _OPENER.finditer(text, max(end - _LONGEST_LABEL, 0), end):

@@ -158,7 +158,7 @@ def _seen(by_words: Floats, english: Bools, flags: Ints, classes: Ints) -> Doubl
     for token in range(len(odds)):
         gap, before = flags[token], flags[max(token - 1, 0)]
         odds[token] = by_words[token] if english[token] else _ANY_LANGUAGE
-        if gap & (ch.UNSPACED | ch.HIRAGANA | ch.KATAKANA):
+        if gap & ch.SPACELESS:
             odds[token] += _AT_SPACE if gap & (ch.SPACE | ch.COMMA) else 0
         elif not gap & ch.SPACE:
             odds[token] += _IN_WORD

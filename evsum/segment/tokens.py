@@ -21,7 +21,6 @@ INITIAL = 1 << 29
 _APOSTROPHE, _DOT, _COMMA, _AMPERSAND, _LINE_FEED, _RETURN, _S = (ord(character) for character in "'.,&\n\rs")
 _BAR, _SEMICOLON, _SPACE = (ord(character) for character in "|; ")
 _OPENING_SHAPES, _CLOSING_SHAPES = (ord("«"), ord("“")), (ord("»"), ord("”"))
-_SPACELESS = ch.UNSPACED | ch.HIRAGANA | ch.KATAKANA
 
 
 class Tokens(NamedTuple):
@@ -169,7 +168,7 @@ def _quote_mark(codes: Ints, table: Ints, position: int, quoted: bool) -> int:
         return ch.OPEN_QUOTE if opens else ch.CLOSE_QUOTE
     if before == ch.DIGIT and after & (ch.LOWER | ch.UPPER) and table[mark, 1] == _APOSTROPHE:
         return 0  # "1971's", "2015'te"
-    if not (before & (ch.WORD | ch.FULL_STOP) or after & _SPACELESS) or before & (ch.SPACE | ch.COLON):
+    if not (before & (ch.WORD | ch.FULL_STOP) or after & ch.SPACELESS) or before & (ch.SPACE | ch.COLON):
         return ch.OPEN_QUOTE
     # Chinese has no space on either side, nor has a Turkish suffix or an Arabic prefix beside a quotation.
     closes = mark in _CLOSING_SHAPES or (quoted and mark not in _OPENING_SHAPES)

@@ -81,8 +81,7 @@ class StoryFeed:
             self.options = StoryOptions(**options)
         except ValidationError as error:
             raise SettingsError("invalid_option", describe(error)) from error
-        if (folder := self.options.models) and not any(folder.glob("*.npz")):
-            raise SettingsError("invalid_model", f"{folder} holds no model; give the --out folder of `evsum train`")
+        store.check_folder(folder := self.options.models)
         self._vocabulary = Vocabulary.read(store.load("vocabulary", folder))
         self._grouping = grouping or Grouping.read(store.load("grouping", folder))
         self.closed: Counter[str] = Counter()

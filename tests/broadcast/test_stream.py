@@ -231,3 +231,18 @@ def test_summarize_many_assembles_interleaved_feeds_and_ends_them(summarizer):
     mixed = sorted(one + two, key=lambda chunk: chunk["sequence"])
     finals = [summary for summary in summarizer.summarize_many(mixed) if summary.final]
     assert [(each.story.stream_id, "Hale" in each.summary) for each in finals] == [("one", False), ("two", True)]
+
+
+def test_each_programme_of_a_feed_may_end_on_the_same_empty_chunk():
+    stream, end = Summarizer().stream(), {"stream_id": "a", "sequence": 1, "final": True}
+    for story in STORIES[:2]:
+        stream.feed({"stream_id": "a", "sequence": 0, "text": story})
+        assert [summary.final for summary in stream.feed(end).summaries] == [True]
+    assert stream.feed(end).counts == {"repeated_chunk": 1}
+
+
+def test_plain_text_is_timed_from_its_first_chunk():
+    stream = Summarizer().stream()
+    stream.feed({"stream_id": "a", "text": STORIES[0], "started_at": START})
+    stream.feed({"stream_id": "a", "text": "It is still shut.", "started_at": START + timedelta(seconds=5)})
+    assert stream.close().summaries[0].story.start == 0

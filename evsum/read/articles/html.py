@@ -34,10 +34,13 @@ _BLOCK_FURNITURE = _INLINE_FURNITURE | _names(
 )
 _HIDDEN = re.compile(r"display:\s*none")
 _HAS_BLOCKS = re.compile(r"<(?:p|div|br|li|td|body)\b", re.I)
+_LESS_THAN = re.compile(r"<(?![^<>]*+>)")
 _STOPS = tuple('.!?"”’»。')
 #: A table cell of this many words holds prose: the table is there for layout.
 _PROSE_CELL = 8
 _SHORTEST_HEADLINE = 4
+#: An element with this share of the body's text holds the story, whatever its class. Less will do for paragraphs.
+_WRAPPER_SHARE, _PARAGRAPHS_SHARE = 0.8, 0.5
 #: A page with fewer links has no menus to tell from the article. The extractor's time grows faster than a page does.
 _FEWEST_LINKS, _MOST_ELEMENTS = 10, 10_000
 #: The extractor's names for what HTML calls otherwise.
@@ -86,6 +89,7 @@ def read_body(item: Item, *bodies: Element, line_break: str = "\n") -> None:
 
 
 def _with_breaks(html: str) -> str:
+    html = _LESS_THAN.sub("&lt;", html)
     return re.sub(r"\n{3,}", "\n\n", html.replace("\r\n", "\n").replace("\r", "\n")).replace("\n", "<br>")
 
 
@@ -184,4 +188,5 @@ class _Prose:
         if labels.isdisjoint(_BLOCK_FURNITURE if tag in _BLOCKS else _INLINE_FURNITURE):
             return False
         # A wrapper of the whole story may be called "with-sidebar".
-        return element.find(".//p") is None or 2 * length_of(element) < self.size
+        share = _WRAPPER_SHARE if element.find(".//p") is None else _PARAGRAPHS_SHARE
+        return length_of(element) < share * self.size

@@ -19,8 +19,8 @@ from .surface import Surface
 from .vectors import Numbers, Vectors, centroid_cosines, inverse_unit_frequency, ratio
 from .word_graph import WordGraph
 
-#: MEAD's cut-off.
-_FEWEST_WORDS = 9
+#: MEAD's cut-off: a shorter unit scores nothing.
+FEWEST_WORDS = 9
 #: How many of the word graph's best terms are keywords.
 _GRAPH_KEYWORDS = 10
 
@@ -154,7 +154,7 @@ FEATURES: dict[str, Feature] = {
     "centroid": lambda f: centroid_cosines(f.vectors),
     "position": lambda f: 1 / np.sqrt(1 + f.position),
     "first": lambda f: f.vectors.cosines(f.title * f.idf),
-    "length": lambda f: f.lengths >= _FEWEST_WORDS,
+    "length": lambda f: f.lengths >= FEWEST_WORDS,
     "query": _query,
     "keywords": lambda f: keyword_matches(f.analysis, f.every_word, f.options.mead_keywords or ""),
     "cue": lambda f: Edmundson.of(f.analysis).features(f)[CUE],

@@ -104,11 +104,6 @@ class Vectors:
         """Return the sum of the vectors, which points where their centroid does."""
         return totals(self.term, self.value, self.term_count)
 
-    def row(self, unit: int) -> Doubles:
-        """Return one vector with a value for every term."""
-        own = slice(*self.starts[unit : unit + 2])
-        return totals(self.term[own], self.value[own], self.term_count)
-
     def dot(self, vector: Numbers) -> Doubles:
         """Return each unit's product with `vector`, which has a value for every term."""
         return self.by_unit(self.value * vector.take(self.term))

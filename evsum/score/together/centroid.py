@@ -4,13 +4,12 @@ import numpy as np
 
 from ...analyse.analysis import Analysis
 from ...options import Options
+from ..classic.features import FEWEST_WORDS
 from ..classic.vectors import content_words, idf, ratio
 from ..scores import Scores
 
 #: The centroid keeps this share of the terms, by weight.
 _CENTROID_SHARE = 0.1
-#: MEAD's cut-off: a shorter unit scores nothing.
-_FEWEST_WORDS = 9
 
 
 def centroid(analysis: Analysis, options: Options) -> Scores:
@@ -29,4 +28,4 @@ def centroid(analysis: Analysis, options: Options) -> Scores:
     with_opening = counts.by_unit(counts.value * uses[found] * (opening[found] == keys))
     size = position[document.searchsorted(document, "right") - 1] + 1
     values = ratio(central, central.max()) + (size - position) / size + ratio(with_opening, with_opening.max())
-    return Scores(values * (units.stop - units.first >= _FEWEST_WORDS), analysis.original)
+    return Scores(values * (units.stop - units.first >= FEWEST_WORDS), analysis.original)

@@ -38,6 +38,8 @@ def test_the_summary_opens_on_the_news_and_skips_the_colour():
         '"Floods closed the Mill Street bridge and the Northwick hospital road. Okafor moved 400 residents."',
         # words to the reader
         "Find all our news of the floods, the Mill Street bridge and the Northwick hospital road on one page.",
+        # an outburst
+        "Floods closed the Mill Street bridge and the Northwick hospital road again!",
         # a heading
         "Floods close Mill Street bridge and Northwick hospital road",
     ],

@@ -53,7 +53,7 @@ def flaws_of(units: un.Units, flags: Ints, classes: Ints, roles: Ints) -> tuple[
             costs[unit] = UNFIT
         elif (
             torn
-            or flags[stop] & ch.QUESTION
+            or flags[stop] & (ch.QUESTION | ch.EXCLAMATION)
             or (stop - first < _FEWEST_WORDS)
             or (personal[unit] and addresses < _PERSONAL_SHARE * count)
         ):
@@ -108,4 +108,4 @@ def leans_back(flags: Ints, classes: Ints, roles: Ints, first: int, stop: int) -
         quoted = bool(flags[token] & ch.OPEN_QUOTE) or (quoted and not flags[token] & ch.CLOSE_QUOTE)
         if not quoted and classes[token] & lx.PERSONAL:
             return _WEAK
-    return _WEAK if quoted else 0.0  # a quotation with no speaker
+    return _POOR if quoted else 0.0  # a quotation with no speaker

@@ -15,22 +15,23 @@ from ..hashing import HashIndex, locate_all
 from ..jit import Hashes, Ints, kernel
 from ..lexicon import WORDLISTS
 from . import characters as ch
-from .tokens import ALL_CAPITALS, Tokens, hash_words
+from .tokens import Tokens, hash_words
 from .units import OPENS_PARAGRAPH, Units
 
-_DASH = r"(?:[-–—]-|-|[–—])"
+_DASH = r"(?:[-–—]-|-|[–—―])"
 _PLACE = r"[^\W\d_a-z][\w.'’/-]*+(?:\s+(?:[^\W_a-z][\w.'’/-]*+|de|la|es|al)){0,4}"
 _PLACES = rf"(?:{_PLACE}(?:,\s+{_PLACE}){{0,3}}(?:,\s+\d{{4}})?\s*)?"
 _AGENCY = r"\((?:[A-Z][\w.&!-]*+|dpa)(?:\s+[\w.&+]++){0,3}\)|/PRNewswire[\w-]*+/"
 _NAMED_AGENCY = r"\((?:CNN|AP|AFP|Reuters|UPI|dpa|Xinhua|Bloomberg)\)"
 #: "Acme (ACM) -- a retailer -- said" and "The Associated Press (AP) said" go on in lower case.
 _OPENS_SENTENCE = r"(?![-,.;]|\s*[a-z]+\b)"
-_BREAK = rf"(?:\s+{_DASH}\s|—|--)\s*+"
+_BREAK = rf"(?:\s+{_DASH}\s|[—―]|--)\s*+"
 #: One more dash closes an aside, as in "NASA -- America's space agency -- said".
 _ASIDE = rf"(?s:(?!{_BREAK}).){{1,80}}+{_BREAK}(?s:(?!{_BREAK}).){{0,400}}+$"
 _DATELINE = re.compile(
     rf"{_PLACES}(?:{_NAMED_AGENCY}\s*+{_DASH}|(?:(?:{_AGENCY})\s*+(?:{_DASH}|:)|{_NAMED_AGENCY}){_OPENS_SENTENCE})\s*"
     rf"|\({_PLACES}{_DASH}\s+[A-Z][a-z.]++\s+\d\d?\)\s+"
+    rf"|Reporting from {_PLACE}(?:(?:,| and|, and)\s+{_PLACE}){{0,3}}{_BREAK}"
     rf"|(?!FILE\b)[A-Z]{{3}}[A-Z.'\s]{{0,25}}(?:(?:,\s+{_PLACE}){{1,2}}{_BREAK}|{_BREAK}(?!{_ASIDE}))"
     r"(?=\W?[A-Z](?:[a-z]|\s+[a-z]|[A-Z.]{1,6}+,?\s+[a-z]))"
 )
@@ -176,8 +177,7 @@ def _suspects(
         marks = 0
         for token in range(opener + 1, min(opener + _DATELINE_TOKENS, stop[unit]) + 1 if unit < _DATELINE_UNITS else 0):
             marks |= flags[token]
-        # Without an agency in brackets, a dateline is in capitals or has one between slashes.
-        if marks & ch.CLOSE_BRACKET or (marks & ch.DASH and flags[opener] & ALL_CAPITALS | marks & ch.SYMBOL):
+        if marks & (ch.CLOSE_BRACKET | ch.DASH):
             found[count], count = (unit, 0), count + 1
         if length > _LONGEST_TOKENS:
             continue

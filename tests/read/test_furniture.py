@@ -175,6 +175,8 @@ def test_no_scraped_byline_or_time_stamp_of_a_real_corpus_is_a_candidate(shared)
     assert list(filter(junk.match, units)) == []
 
 
-@pytest.mark.parametrize("dateline", ["WASHINGTON — ", "DANVILLE, Ky. –- "])
+@pytest.mark.parametrize(
+    "dateline", ["WASHINGTON — ", "WASHINGTON ― ", "DANVILLE, Ky. –- ", "Reporting from Washington and Los Angeles— "]
+)
 def test_a_dateline_goes_before_an_acronym(dateline):
     assert sentences(f"{dateline}AARP, the lobby, backs the cuts.") == ["AARP, the lobby, backs the cuts."]

@@ -9,9 +9,8 @@ from ..hashing import SEED, mix
 from ..jit import Floats, Ints, kernel, vector_kernel
 from .trigger_phrases import ANY_WORD
 
-# Sizes are constants so that the compiler unrolls their loops. Four times these scored no better on dev data.
+#: The length of a word's vector.
 WIDTH = 16
-HIDDEN = 32
 
 # What the network sees: a vector each for the trigger and its neighbours, then the mean vectors of the words to its
 # left, the words to its right, its unit and the units around that.
@@ -111,12 +110,12 @@ def judge(
     confidence: Floats, inputs: Floats, pairs: Ints, found: Ints, pair_weights: Table, hidden: Floats, senses: Floats
 ) -> None:
     """Fill `confidence` with the chance that each candidate's sense is meant."""
-    context = np.dot(inputs, hidden.T)
+    context, cells = np.dot(inputs, hidden.T), len(hidden)
     for row in range(len(found)):
         sense, steps = found[row, 2], 0
-        logit = senses[sense, 2 * HIDDEN]
-        for cell in range(HIDDEN):
-            logit += max(context[row, cell] + senses[sense, cell], np.float32(0)) * senses[sense, HIDDEN + cell]
+        logit = senses[sense, 2 * cells]
+        for cell in range(cells):
+            logit += max(context[row, cell] + senses[sense, cell], np.float32(0)) * senses[sense, cells + cell]
         for pair in range(PAIRS):
             steps += pair_weights[pairs[row, pair]]
         confidence[row] = 1 / (1 + np.exp(-logit - steps * PAIR_STEP))

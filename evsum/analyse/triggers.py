@@ -21,15 +21,13 @@ from ..store import ModelFile
 from .mentions import Mentions
 from .status import with_status
 from .status_cues import Cues, Marks, cues_of
-from .trigger_network import HIDDEN, SLOTS, WIDTH, Table, Weights, describe, judge, list_pairs, running_sums
+from .trigger_network import Table, Weights, describe, judge, list_pairs, running_sums
 from .trigger_phrases import Phrases, find_candidates, number_words
 
 #: The languages that borrow the English network.
 BORROWERS = ("es", "pt", "fr", "de")
 #: The least confidence of a mention.
 THRESHOLD = 0.5
-#: How many candidates are judged at once.
-_BLOCK = ONE_THREAD // (SLOTS * WIDTH * HIDDEN)
 
 
 @dataclass(frozen=True)
@@ -116,8 +114,9 @@ def _tag(
     for token in range(len(words)):
         words[token] = rows[words[token]]
     sums, confidence = running_sums(words, topic), np.empty(len(found), np.float32)
-    for at in range(0, len(found), _BLOCK):
-        block = found[at : at + _BLOCK]
+    step = max(ONE_THREAD // hidden.size, 1)
+    for at in range(0, len(found), step):
+        block = found[at : at + step]
         seen, places = (
             describe(words, first, stop, block, near, sums),
             list_pairs(words, first, stop, block, sense_keys),

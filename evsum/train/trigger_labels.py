@@ -23,7 +23,7 @@ NEWS = ("summaries/cnndm.train.*", "stories/*.dev.*")
 
 # How much an example counts, against 1 for one from an exhaustively labelled corpus. Chosen on the dev splits.
 _POSITIVES_ONLY_WEIGHT = 0.15
-_JUDGED_WEIGHT = 1.5
+_JUDGED_WEIGHT = 0.7
 _WRITTEN_WEIGHT = 3.0
 _SURE_WEIGHT = 0.2
 #: The training split of WikiEvents leaves about half of its deaths unlabelled, and M2E2 is the only general news.
@@ -32,6 +32,12 @@ _CORPUS_WEIGHTS = {"wikievents": 0.5, "m2e2": 2.0}
 _UNLABELLED_WEIGHTS = {"maven": 0.5}
 #: These get no bias of their own: the network has to learn from the wording when they label a word.
 _FOLLOWED = ("maven", "m2e2")
+#: The judgements count passing mentions of these, and the news corpora mostly do not. The judgements teach which uses
+#: are likelier, and have a bias of their own, so that the corpora set how many are tagged.
+_OFTEN_IN_PASSING = (
+    *("Conflict.Attack", "Conflict.Demonstrate", "Contact.Meet", "Contact.Phone-Write", "Justice.Arrest-Jail"),
+    *("Life.Die", "Movement.Transport", "Transaction.Transfer-Money"),
+)
 #: How many uses of each sure sense are taken from unlabelled news.
 _SURE_USES = 25
 _LONGEST_PASSAGE = 500
@@ -173,6 +179,7 @@ def from_news(finder: Finder, data: Path, rng: np.random.Generator) -> Iterator[
     articles = [(article, finder.find(text)) for article, text in read_news(data)]
     uses = Counter(sense for _, candidates in articles for sense in candidates.found[:, 2].tolist())
     chance = np.array([_SURE_USES / (uses[at] or 1) * (sense.source == SURE) for at, sense in enumerate(senses)])
+    in_passing = np.array([sense.type in _OFTEN_IN_PASSING and sense.source != SURE for sense in senses])
     for article, candidates in articles:
         labelled = _unlabelled(candidates)
         sure = rng.random(len(candidates.found)) < chance[candidates.found[:, 2]]
@@ -181,4 +188,6 @@ def from_news(finder: Finder, data: Path, rng: np.random.Generator) -> Iterator[
             verdict = judgements[article].get((candidates.text.tokens.start.item(token), senses[sense].type))
             if verdict is not None:
                 labelled.label[row], labelled.weight[row] = verdict, _JUDGED_WEIGHT
-        yield labelled
+        apart = in_passing[candidates.found[:, 2]]
+        yield labelled._replace(weight=labelled.weight * ~apart)
+        yield labelled._replace(weight=labelled.weight * apart, corpus="judged news")

@@ -7,12 +7,13 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from ..analyse.trigger_network import HIDDEN, NEAR_SLOTS, PAIR_TABLE, PAIRS, PASSAGE, SLOTS, UNIT, WIDTH
+from ..analyse.trigger_network import NEAR_SLOTS, PAIR_TABLE, PAIRS, PASSAGE, SLOTS, UNIT, WIDTH
 from ..jit import Floats, Ints
 from .senses import Sense
 
 # Chosen on the dev splits.
-_EPOCHS = 10
+_HIDDEN = 64
+_EPOCHS = 24
 _MIN_STEPS = 400
 _BATCH = 256
 _RATE = 4e-3
@@ -54,8 +55,8 @@ def fit(examples: Examples, senses: Sequence[Sense], rng: np.random.Generator) -
     weights = {
         "near": normal(depth, WIDTH, depth**-0.5),
         "topic": normal(depth, WIDTH, depth**-0.5),
-        "hidden": normal(HIDDEN, SLOTS * WIDTH, 0.5 * (SLOTS * WIDTH) ** -0.5),
-        "parts": normal(parts.shape[1], 2 * HIDDEN + 1, 0.03),
+        "hidden": normal(_HIDDEN, SLOTS * WIDTH, 0.5 * (SLOTS * WIDTH) ** -0.5),
+        "parts": normal(parts.shape[1], 2 * _HIDDEN + 1, 0.03),
         "habits": np.zeros(examples.habit.max() + 1, np.float32),
     }
     moments = {name: (np.zeros_like(value), np.zeros_like(value)) for name, value in weights.items()}
@@ -106,14 +107,14 @@ def _gradients(
     alone = rng.random(len(batch)) < _PASSAGE_DROPOUT
     seen[alone, PASSAGE] = seen[alone, UNIT]
     near, topic = (side.reshape(-1, seen.shape[2]) for side in (seen[:, :NEAR_SLOTS], seen[:, NEAR_SLOTS:]))
-    input_mask, hidden_mask = dropout(SLOTS * WIDTH, _INPUT_DROPOUT), dropout(HIDDEN, _CELL_DROPOUT)
+    input_mask, hidden_mask = dropout(SLOTS * WIDTH, _INPUT_DROPOUT), dropout(_HIDDEN, _CELL_DROPOUT)
     sides = (near @ weights["near"]).reshape(len(batch), -1), (topic @ weights["topic"]).reshape(len(batch), -1)
     inputs, own = np.hstack(sides) * input_mask, parts @ weights["parts"]
-    cells = np.maximum(inputs @ weights["hidden"].T + own[:, :HIDDEN], 0) * hidden_mask
-    logit = (cells * own[:, HIDDEN:-1]).sum(axis=1) + own[:, -1] + pairs[examples.pairs[batch]].sum(axis=1)
+    cells = np.maximum(inputs @ weights["hidden"].T + own[:, :_HIDDEN], 0) * hidden_mask
+    logit = (cells * own[:, _HIDDEN:-1]).sum(axis=1) + own[:, -1] + pairs[examples.pairs[batch]].sum(axis=1)
     error = (expit(logit + weights["habits"][habit]) - examples.label[batch]) * examples.weight[batch]
 
-    at_cells = error[:, None] * own[:, HIDDEN:-1] * hidden_mask * (cells > 0)
+    at_cells = error[:, None] * own[:, _HIDDEN:-1] * hidden_mask * (cells > 0)
     at_inputs = (at_cells @ weights["hidden"]) * input_mask
     return error, {
         "near": near.T @ at_inputs[:, : NEAR_SLOTS * WIDTH].reshape(-1, WIDTH),

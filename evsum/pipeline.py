@@ -25,7 +25,7 @@ Input = str | bytes | Mapping[str, Any] | Message
 
 STAGES = ("segment", "analyse", "score", "select", "compose")
 #: A batch for `finish` has at most this many texts, and closes once it has this many words.
-BATCH, BATCH_WORDS = 32, 40_000
+BATCH, BATCH_WORDS = 128, 100_000
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ log = structlog.get_logger(__name__)
 # A batch ends after this long however much was polled, so that rebalances and SIGTERM are answered soon.
 _BATCH_SECONDS = 1
 # This many records are prepared together, as long as each takes so little that the batch still ends in time.
-_GROUP, _QUICK_SECONDS = 32, 0.02
+_GROUP, _QUICK_SECONDS = 128, 0.005
 _GAUGE_SECONDS = 0.5
 _FIRST_PAUSE_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 5

@@ -1,6 +1,5 @@
 """Putting a worker together and running it as a process."""
 
-import gc
 import os
 import signal
 from collections.abc import Callable, Iterator
@@ -8,6 +7,8 @@ from contextlib import contextmanager
 
 import structlog
 from prometheus_client import disable_created_metrics
+
+from evsum.cli.collector import calm_collector
 
 from .handler import Handler
 from .health import serve_http
@@ -31,8 +32,7 @@ def started(worker: Worker, make_handler: HandlerFactory) -> Iterator[tuple[Hand
         log.info("listening", url=url)
         handler = make_handler(worker.metrics)
         handler.check()
-        # All that is loaded by now lives as long as the process, and full collections need not walk it again.
-        gc.freeze()
+        calm_collector()
         yield handler, url
 
 

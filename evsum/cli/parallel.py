@@ -16,7 +16,7 @@ Work = Callable[[list[Item]], list[Result]]
 
 #: The caller works alone for this much CPU time, as a short job would be over before the other processes were ready.
 SOLO_SECONDS = 0.25
-_BATCH_ITEMS, _BATCH_BYTES = 64, 1 << 19
+_BATCH_ITEMS, _BATCH_BYTES = 128, 1 << 20
 
 _work: Work[Any, Any]
 

@@ -16,7 +16,7 @@ from ..segment import units as un
 UNFIT = 12.0
 _POOR, _WEAK = 3.0, 1.5
 #: For each doubt that an inferred unit starts and ends where its sentence does. Set on development data.
-_DOUBTFUL = 0.4
+_DOUBTFUL = 0.55
 _FEWEST_WORDS = 5
 #: A caption's label, as in "Under water: The high street on Friday", has at most this many words.
 _LABEL_WORDS = 5

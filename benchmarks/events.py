@@ -19,7 +19,11 @@ from evsum.train.trigger_labels import read_judgements, read_news
 
 ATTACK, NATURAL, ACCIDENT, DIE = "Conflict.Attack", "Disaster.Natural", "Disaster.Accident", "Life.Die"
 OWN_TYPE = {"attack": ATTACK, "quake": NATURAL, "aviation": ACCIDENT, "train": ACCIDENT}
-TEST_NEWS = ("summaries/cnndm.test.*", "summaries/xsum.test.*")
+#: Each file of judgements, and the articles that it is about.
+JUDGED = {
+    "event_judgements_dev.tsv": ("summaries/cnndm.dev.*",),
+    "event_judgements.tsv": ("summaries/cnndm.test.*", "summaries/xsum.test.*"),
+}
 BANDS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 REPEATS = 30
 
@@ -50,10 +54,10 @@ def violent_sport(summarizer: Summarizer, data: Path) -> float:
     return np.mean([any(event.type in (ATTACK, DIE) for event in summary.events) for summary in summaries])
 
 
-def judged(tagger: TriggerTagger, data: Path) -> tuple[np.ndarray, np.ndarray]:
+def judged(tagger: TriggerTagger, data: Path, file: str) -> tuple[np.ndarray, np.ndarray]:
     """For each judged word, the confidence that its sentence has the type, and whether it does."""
-    judgements, pairs = read_judgements(Path(__file__).with_name("event_judgements.tsv")), []
-    for article, text in read_news(data, TEST_NEWS):
+    judgements, pairs = read_judgements(Path(__file__).with_name(file)), []
+    for article, text in read_news(data, JUDGED[file]):
         found = tagger.tag(text, threshold=0.0)
         sureness = {(unit, found.names[kind]): value for unit, _, kind, value, _ in zip(*found[1:], strict=True)}
         for (offset, name), verdict in judgements.get(article, {}).items():
@@ -88,16 +92,16 @@ def main() -> None:
             print(f"CONCISUS {language}, {name}: {share:.1%}")
     print(f"Sport articles with an asserted attack or death: {violent_sport(summarizer, data):.1%}")
 
-    confidence, right = judged(tagger, data)
-    tagged = confidence >= THRESHOLD
-    print(f"{len(right)} judged candidates: precision {right[tagged].mean():.1%}, recall {tagged[right].mean():.1%}")
-    band = np.digitize(confidence, BANDS[1:-1])
-    for at in np.unique(band):
-        inside = band == at
-        print(
-            f"  confidence {BANDS[at]} to {BANDS[at + 1]}: {inside.sum()} candidates, "
-            f"mean {confidence[inside].mean():.2f}, right {right[inside].mean():.2f}"
-        )
+    for file in JUDGED:
+        confidence, right = judged(tagger, data, file)
+        tagged, band = confidence >= THRESHOLD, np.digitize(confidence, BANDS[1:-1])
+        print(f"{file}, {len(right)} words: precision {right[tagged].mean():.1%}, recall {tagged[right].mean():.1%}")
+        for at in np.unique(band):
+            inside = band == at
+            print(
+                f"  confidence {BANDS[at]} to {BANDS[at + 1]}: {inside.sum()} candidates, "
+                f"mean {confidence[inside].mean():.2f}, right {right[inside].mean():.2f}"
+            )
     for size in (100, 700):
         tagging, tokenizing = microseconds(tagger, data, size)
         print(f"{size} words: {tagging:.0f} µs, {tagging / tokenizing:.1f} times the tokenizer's time")

@@ -1,6 +1,6 @@
 """What an editor would hold against a sentence in a summary, which overlap with references does not show.
 
-Costs are in words of worth. A summary is worth about 35, so 1.5 means "unless the alternative is 4% worse".
+Costs are in words of worth. A summary is worth about 40, so 1.5 means "unless the alternative is 4% worse".
 """
 
 import numpy as np

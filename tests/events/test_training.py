@@ -91,3 +91,13 @@ def test_the_shipped_borrowed_taggers_match_their_lists(tmp_path):
     assert {name: array.tobytes() for name, array in built.items()} == {
         name: array.tobytes() for name, array in shipped.items()
     }
+
+
+def test_a_model_with_the_32_cells_of_the_first_release_still_tags(train, tmp_path, monkeypatch):
+    monkeypatch.setattr("evsum.train.trigger_network._HIDDEN", 32)
+    assert train(labelled()).exit_code == 0
+    assert len(store.load("triggers", tmp_path / "models")["hidden"]) == 32
+    assert tags("The bakery recalled its bread. He recalled his youth.", models=tmp_path / "models") == {
+        "Recall": "asserted"
+    }
+    assert tags("He fondly recalled his youth.", models=tmp_path / "models") == {}

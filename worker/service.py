@@ -1,5 +1,6 @@
 """Putting a worker together and running it as a process."""
 
+import gc
 import os
 import signal
 from collections.abc import Callable, Iterator
@@ -7,8 +8,6 @@ from contextlib import contextmanager
 
 import structlog
 from prometheus_client import disable_created_metrics
-
-from evsum.cli.collector import calm_collector
 
 from .handler import Handler
 from .health import serve_http
@@ -32,7 +31,8 @@ def started(worker: Worker, make_handler: HandlerFactory) -> Iterator[tuple[Hand
         log.info("listening", url=url)
         handler = make_handler(worker.metrics)
         handler.check()
-        calm_collector()
+        # All that is loaded by now lives as long as the process, and full collections need not walk it again.
+        gc.freeze()
         yield handler, url
 
 

@@ -1,5 +1,6 @@
 """`evsum summarize`."""
 
+import gc
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,7 +10,6 @@ import typer
 
 from ..options import Options
 from ..summarizer import Summarizer
-from .collector import calm_collector
 from .flags import flags_from
 from .output import Output, Style
 from .page import page_at
@@ -52,7 +52,7 @@ def summarize(
     with exit_on_error(), ExitStack() as stack:
         stack.callback(output.finish)
         run = Run(Summarizer(**options | ({"explain": True} if html else {})), style, output)
-        calm_collector()
+        gc.freeze()  # What is loaded by now stays, and full collections need not walk it.
         page = stack.enter_context(page_at(html)) if html else None
         for summary in run.together(names) if together else run.every(names) if page else run.each(names, jobs):
             output.write(style.render(summary))

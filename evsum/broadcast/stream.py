@@ -138,7 +138,7 @@ class Stream:
         origin, timeline = self._state.origin, document.timeline or Timeline.plain()
         shift = (chunk.started_at - origin).total_seconds() if chunk.started_at and origin else 0
         start, end = timeline.start, timeline.end
-        if shift or (chunk.started_at and not document.timeline):
+        if shift or (chunk.started_at and document.text and not document.timeline):
             start, end = (np.round(times + shift, 6) for times in (start if document.timeline else np.zeros(1), end))
         known = start[~np.isnan(start)].tolist()
         times = (known[0], known[-1], float(np.fmax(known[-1], end[-1]))) if known else None

@@ -25,7 +25,7 @@ _XML_ROOT = re.compile(
 _XML_FORMATS = ("tt", "nitf", "newsItem", "newsMessage")
 _TIME = r"\d[\d:.,]*+"
 #: A line of a schedule, such as "10:30 -> 11:00 press conference".
-_APPOINTMENT = rf"\d\d?:\d\d[^\S\r\n]*+{ARROW}[^\S\r\n]*+\d\d?:\d\d[^\w\r\n]++[^\W\d]"
+_APPOINTMENT = rf"\d\d?:\d\d[^\S\r\n]*+{ARROW}[^\S\r\n]*+\d\d?:\d\d[^\w\r\n]++(?![a-z]++:\S)[^\W\d]"
 _TIMING = rf"(?!{_APPOINTMENT})\[?\d++[:.]{_TIME}[^\S\r\n]*+{ARROW}[^\S\r\n]*+{_TIME}"
 #: A timing line within the first few lines makes captions. After a longer preamble it takes several.
 _CUES = re.compile(rf"\s*+WEBVTT|(?:[^\r\n]{{0,200}}+[\r\n]++\s*+){{0,6}}?{_TIMING}")

@@ -30,7 +30,7 @@ def joined(found: Iterable[Message | Other]) -> Iterator[Message | Other]:
         if run and message.id is None and message.text == "":
             continue  # Vosk's result for silence, which nothing tells from our own message
         live = is_live_result(message.reading.source.format) and message.stream_id is None
-        if run and (not live or pieces > _MOST_PIECES or _restrictions(message) != _restrictions(run[0])):
+        if run and (not live or pieces > _MOST_PIECES or _is_restricted_apart(message, run[0])):
             yield _transcript(run)
             run, pieces = [], 0
         if not live:
@@ -49,8 +49,9 @@ def joined(found: Iterable[Message | Other]) -> Iterator[Message | Other]:
         yield _transcript(run)
 
 
-def _restrictions(message: Message) -> tuple[object, ...]:
-    return message.held_until(), message.pub_status
+def _is_restricted_apart(message: Message, first: Message) -> bool:
+    """Whether a result has an embargo or a kill that its run lacks. One with neither comes under those of its run."""
+    return (message.held_until(), message.pub_status) not in ((None, "usable"), (first.held_until(), first.pub_status))
 
 
 def _respelled(earlier: Message, later: Message) -> bool:

@@ -30,7 +30,6 @@ _MARKUP = re.compile(
     r"|\n[ \t\r]*(?=\n)|\n- ?(?=[^\W\d])|\n\d\d?:\d\d:\d\d(?:[.,]\d+)?"
 )
 _WORDS = re.compile(r"\w+")
-_CLOCK = re.compile(r"\d:\d\d")
 _NOTES = "♪♫♬🎵🎶"
 _COMMA, _STOPS = ord(","), tuple(b".?!")
 
@@ -108,8 +107,7 @@ def _sign(match: re.Match[str]) -> int | None:
     inside = set(_WORDS.findall(markup.lower()))
     if not inside.isdisjoint(("music", "singing")):
         return MUSIC
-    caseless = markup[0] == "(" and inside and not markup.isupper() and not _CLOCK.search(markup)  # "(12%)"
-    if (caseless or markup != markup.upper()) and inside.isdisjoint(words("sounds")):
+    if ("%" in markup or markup != markup.upper()) and inside.isdisjoint(words("sounds")):
         # "[the minister] said" is an editor's aid, and "(door slams)" between sentences is a cue.
         before = match.string[max(match.start() - 3, 0) : match.start()].rstrip(" ")
         after = match.string[match.end() : match.end() + 3].lstrip(" ")

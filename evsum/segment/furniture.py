@@ -31,7 +31,7 @@ _ASIDE = rf"(?s:(?!{_BREAK}).){{1,80}}+{_BREAK}(?s:(?!{_BREAK}).){{0,400}}+$"
 _DATELINE = re.compile(
     rf"{_PLACES}(?:{_NAMED_AGENCY}\s*+{_DASH}|(?:(?:{_AGENCY})\s*+(?:{_DASH}|:)|{_NAMED_AGENCY}){_OPENS_SENTENCE})\s*"
     rf"|\({_PLACES}{_DASH}\s+[A-Z][a-z.]++\s+\d\d?\)\s+"
-    rf"|Reporting from {_PLACE}(?:(?:,| and|, and)\s+{_PLACE}){{0,3}}{_BREAK}"
+    rf"|Reporting from {_PLACE}(?:(?:,| and|, and)\s+{_PLACE}){{0,3}}{_BREAK}(?!{_ASIDE})(?=\W?[A-Z])"
     rf"|(?!FILE\b)[A-Z]{{3}}[A-Z.'\s]{{0,25}}(?:(?:,\s+{_PLACE}){{1,2}}{_BREAK}|{_BREAK}(?!{_ASIDE}))"
     r"(?=\W?[A-Z](?:[a-z]|\s+[a-z]|[A-Z.]{1,6}+,?\s+[a-z]))"
 )

@@ -246,3 +246,8 @@ def test_plain_text_is_timed_from_its_first_chunk():
     stream.feed({"stream_id": "a", "text": STORIES[0], "started_at": START})
     stream.feed({"stream_id": "a", "text": "It is still shut.", "started_at": START + timedelta(seconds=5)})
     assert stream.close().summaries[0].story.start == 0
+
+
+def test_an_empty_chunk_has_no_time_that_could_restart_the_clock():
+    timed = {"stream_id": "a", "started_at": START, "segments": [{"text": STORIES[0], "start": 20, "end": 40}]}
+    assert "clock_restart" not in play(Summarizer().stream(), [timed, timed | {"segments": []}])[1]

@@ -25,8 +25,8 @@ def test_the_story_is_all_there(text):
     assert set(STORY) <= set(sentences({"text": text}))
 
 
-@pytest.mark.parametrize(("line", "kept"), [("(12%)", True), ("(上海)", True), ("(00:12)", False), ("(SIGHS)", False)])
-def test_brackets_without_case_are_speech_unless_they_hold_a_time(line, kept):
+@pytest.mark.parametrize(("line", "kept"), [("(12%)", True), ("(拍手)", False), ("(00:12)", False), ("(SIGHS)", False)])
+def test_a_percentage_in_brackets_is_speech(line, kept):
     [sentence] = sentences(f"WEBVTT\n\n00:01.000 --> 00:04.000\nPrices rose to a record {line} in March.")
     assert (line in sentence) == kept
 
@@ -54,9 +54,10 @@ def test_live_results_under_another_embargo_are_not_joined():
     def result(word, start, **fields):
         return {"result": [{"word": word, "start": start, "end": start + 1, "conf": 1}], "text": word, **fields}
 
-    payload = as_bytes([result("open", 0), result("secret", 1, embargoed_until="2099-01-01T00:00:00Z")])
+    held = result("secret", 1, embargoed_until="2099-01-01T00:00:00Z")
+    payload = as_bytes([result("open", 0), held, result("too", 2)])
     told = [(each.summary, "embargoed" in codes(each.warnings)) for each in LEAD.summarize_many(payload)]
-    assert told == [("Open.", False), ("Secret.", True)]
+    assert told == [("Open.", False), ("Secret too.", True)]
 
 
 @pytest.mark.parametrize("field", ["pub_status", "pubstatus", "pubStatus"])
@@ -66,6 +67,27 @@ def test_a_kill_beside_a_services_payload_counts_in_any_spelling(field):
 
 def test_a_kill_without_an_id_names_the_item_with_its_content():
     assert summary_of({"text": TEXT, "pub_status": "canceled"}).item_id == summary_of({"text": TEXT}).item_id
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"<p>{STORY[0]}</p><div class='comments'>{'The owner should be in jail, I say. ' * 9}</div>",
+        f"<b>{STORY[0]}</b> <!-- Check <b>this</b> claim with legal first. -->",
+        f"00:00 --> 00:04 align:start\n{STORY[0]}",
+    ],
+)
+def test_what_only_looks_like_story_stays_out(text):
+    assert sentences({"text": text}) == STORY[:1]
+
+
+def test_a_sentence_about_reporting_is_no_dateline():
+    text = "Reporting from Gaza — where 100 journalists have died — is now almost impossible."
+    assert sentences(text) == [text]
+
+
+def test_a_long_credit_is_no_caption():
+    assert sentences("Media playback is unsupported on your device 12 March 2015 Last updated at 10:30 GMT") == []
 
 
 def test_a_zero_is_no_embargo():

@@ -34,7 +34,7 @@ _BLOCK_FURNITURE = _INLINE_FURNITURE | _names(
 )
 _HIDDEN = re.compile(r"display:\s*none")
 _HAS_BLOCKS = re.compile(r"<(?:p|div|br|li|td|body)\b", re.I)
-_LESS_THAN = re.compile(r"<(?![^<>]*+>)")
+_LESS_THAN = re.compile(r"<(?![!?]|\w++\s++[\w-]++=|[^<>]*+>)")
 _STOPS = tuple('.!?"”’»。')
 #: A table cell of this many words holds prose: the table is there for layout.
 _PROSE_CELL = 8
@@ -188,5 +188,6 @@ class _Prose:
         if labels.isdisjoint(_BLOCK_FURNITURE if tag in _BLOCKS else _INLINE_FURNITURE):
             return False
         # A wrapper of the whole story may be called "with-sidebar".
-        share = _WRAPPER_SHARE if element.find(".//p") is None else _PARAGRAPHS_SHARE
-        return length_of(element) < share * self.size
+        if element.find(".//p") is None:
+            return bool(self.paragraphs) or length_of(element) < _WRAPPER_SHARE * self.size
+        return length_of(element) < _PARAGRAPHS_SHARE * self.size

@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import random
+import signal
 import time
 from collections import defaultdict
 from contextlib import closing
@@ -250,3 +251,21 @@ def test_the_feeds_topic_and_letters_through_tail_and_replay(bare_pipeline, kafk
     assert (plain.returncode, plain.stdout) == (0, "Replayed: 0\nLeft for `replay --stories`: 1\n")
     assert pipeline.command("replay", "--stories").stdout.startswith("Replayed: 1")
     assert [(each.partition, each.value) for each in kafka.read(pipeline.output, 1)] == [(1, b"{")]
+
+
+@pytest.mark.kafka
+@pytest.mark.parametrize("delivery", ["at-least-once", pytest.param("exactly-once", marks=pytest.mark.long)])
+def test_a_worker_that_wakes_without_its_partitions_cannot_put_an_old_story_back(kafka, tmp_path, delivery):
+    pauses = patched(DIES_BEFORE.format("outputs").replace("SIGKILL", "SIGSTOP"))
+    with closing(StoryPipeline(kafka, tmp_path).create_topics()) as pipeline:
+        pipeline.send({"key": b"a", "value": report("a", FERRY["first"]).to_json()})
+        sleeper = pipeline.start(pauses, delivery=delivery)
+        wait_until(lambda: pipeline.committed() == 1, "the report to be stored")
+        pipeline.send({"key": b"b", "value": report("b", FERRY["second"]).to_json()})
+        pipeline.start(delivery=delivery).wait_for_messages(1)
+        wait_until(lambda: [len(story["sources"]) for story in pipeline.table().values()] == [2], "the newer story")
+
+        sleeper.process.send_signal(signal.SIGCONT)
+        sleeper.wait_for_log("kafka_error")
+        table = pipeline.table(isolation_level="read_uncommitted")
+        assert [len(story["sources"]) for story in table.values()] == [2]

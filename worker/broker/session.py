@@ -253,6 +253,14 @@ class Session:
     def _write_then_commit(
         self, outputs: Sequence[Outgoing], entries: Sequence[Outgoing], offsets: dict[Any, Any], transaction: Any
     ) -> None:
+        if transaction and self._settings.compacted_output:
+            # In a table the last write stands, even an aborted one for most readers. With the offsets sent first, a
+            # worker that has lost its partitions writes nothing, and no other takes over while this one still can.
+            transaction.begin_transaction()
+            transaction.send_offsets_to_transaction(offsets, self._member)
+            send_all(transaction, [*outputs, *entries])
+            transaction.commit_transaction()
+            return
         if not self._exactly_once:
             send_all(self._producer, outputs)
         if transaction:

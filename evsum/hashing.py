@@ -20,6 +20,12 @@ def mix(state: int, value: int) -> int:
 
 
 @kernel
+def pair_hash(first: int, second: int) -> int:
+    """Hash two term numbers, in this order."""
+    return mix(SEED, first << 32 | second)
+
+
+@kernel
 def intern(hashes: Hashes) -> tuple[Ints, Ints]:
     """Number the distinct hashes in order of appearance.
 

@@ -11,6 +11,7 @@ from functools import partial
 import structlog
 
 from evsum.errors import SettingsError
+from evsum.pipeline import BATCH
 
 from .broker import BrokerError, Cluster, Session, TransactionalId
 from .entries import Codec
@@ -25,8 +26,8 @@ log = structlog.get_logger(__name__)
 
 # A batch ends after this long however much was polled, so that rebalances and SIGTERM are answered soon.
 _BATCH_SECONDS = 1
-# This many records are prepared together, as long as each takes so little that the batch still ends in time.
-_GROUP, _QUICK_SECONDS = 128, 0.005
+# `BATCH` records are prepared together, as long as each takes so little that the batch still ends in time.
+_QUICK_SECONDS = 0.005
 _GAUGE_SECONDS = 0.5
 _FIRST_PAUSE_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 5
@@ -138,7 +139,7 @@ class Worker:
                 seconds.append(now - began + shared)
                 if now >= deadline and shared < seconds[-1] / 2:  # Work done ahead is not thrown away.
                     break
-            self._group_size = _GROUP if seconds[-1] < _QUICK_SECONDS else 1
+            self._group_size = BATCH if seconds[-1] < _QUICK_SECONDS else 1
         done, left_over = records[: len(results)], records[len(results) :]
         outputs = [output for result in results for output in result.outputs]
         unsent = {StateKey(partition, _OUTBOX): list(each) for partition, each in handler.decided().items()}

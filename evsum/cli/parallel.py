@@ -10,13 +10,15 @@ from queue import Empty, Queue
 from threading import Thread
 from typing import Any, Generic, TypeVar
 
+from ..pipeline import BATCH
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Work = Callable[[list[Item]], list[Result]]
 
 #: The caller works alone for this much CPU time, as a short job would be over before the other processes were ready.
 SOLO_SECONDS = 0.25
-_BATCH_ITEMS, _BATCH_BYTES = 128, 1 << 20
+_BATCH_BYTES = 1 << 20
 
 _work: Work[Any, Any]
 
@@ -47,7 +49,7 @@ def spread(
 
 def _ahead(items: Iterator[Item], size: Callable[[Item], int]) -> list[Item]:
     batch, held = [], 0
-    for item in islice(items, _BATCH_ITEMS):
+    for item in islice(items, BATCH):
         batch.append(item)
         if (held := held + size(item)) >= _BATCH_BYTES:
             break
@@ -80,7 +82,7 @@ class _Batches(Generic[Item]):
     def __init__(self, items: Iterator[Item], size: Callable[[Item], int]) -> None:
         self.ended = False
         self._size = size
-        self._queue: Queue[tuple[Item] | BaseException | None] = Queue(_BATCH_ITEMS)
+        self._queue: Queue[tuple[Item] | BaseException | None] = Queue(BATCH)
         Thread(target=self._read, args=(items,), daemon=True).start()
 
     def take(self, *, wait: bool) -> list[Item]:

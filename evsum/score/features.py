@@ -11,7 +11,7 @@ from ..analyse.analysis import Analysis
 from ..analyse.mentions import ASSERTED
 from ..analyse.phrase_candidates import NAME, NOUN
 from ..analyse.ranker import TERM_FEATURES, UNIT_FEATURES, WORDING_SLOTS
-from ..hashing import SEED, intern, mix
+from ..hashing import SEED, intern, mix, pair_hash
 from ..jit import Bools, Doubles, Floats, Hashes, Ints, kernel
 from ..segment import characters as ch
 from ..segment import units as un
@@ -258,7 +258,7 @@ def _recurring_pairs(term: Ints) -> Bools:
     """For each token, whether the text has its term after the term before it somewhere else too."""
     pairs = np.zeros(len(term), np.int64)
     for token in range(1, len(term)):
-        pairs[token] = mix(SEED, np.int64(term[token - 1]) << 32 | term[token])
+        pairs[token] = pair_hash(term[token - 1], term[token])
     pair, first = intern(pairs)
     recurs = np.empty(len(term), np.bool_)
     for token in range(len(term)):

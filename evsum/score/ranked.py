@@ -19,8 +19,8 @@ from .sets import Worth, best_set
 from .spoken import spoken_factors
 from .together.coverage import ranked_together
 
-#: How many words a word pair shared with a summary is worth, and what each word of a unit costs. Fitted like the costs
-#: of `sets`, for ROUGE-1 plus twice ROUGE-2.
+#: How many words a word pair shared with a summary is worth, and what each word of a unit costs. The first was chosen
+#: by cross-validation, for ROUGE-1 and ROUGE-2 both, and the second fitted with the costs of `sets`.
 _PAIR_WORTH, _WORD_COST = 2.3, 0.07
 #: What a word of the title adds to a term's log odds.
 _TITLE_ODDS = 1.0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analyse.analysis import Analysis
-from ..hashing import SEED, intern, mix
+from ..hashing import intern, pair_hash
 from ..jit import Doubles, Floats, Ints, kernel
 from .flaws import UNFIT
 from .overlap import same, shared
@@ -14,7 +14,7 @@ from .scores import Choice
 #: The length of the summary that F1 is expected against, in words for each unit asked for. Set on development data.
 REFERENCE_WORDS = 13.0
 #: What two units lose for a term and for a pair of terms that they share, as multiples of its worth, and what they
-#: gain by being neighbours. Fitted to the ROUGE of all sets of three among the best units of training articles.
+#: gain by being neighbours. Fitted to the ROUGE of the likeliest sets of training and development articles.
 _SHARED_TERM, _SHARED_PAIR, _ADJACENT = 1.05, 1.1, 0.2
 #: How many of the next best units may take a chosen one's place.
 _RESERVES = 9
@@ -131,7 +131,7 @@ def _clashes(
     dangling: Doubles,
     count: int,
 ) -> Doubles:
-    """What each pair of units loses by being together. It is negative where one is the other's antecedent."""
+    """What each pair of units loses by being together. It can be negative for neighbours."""
     once = np.empty(len(weights))
     for one in range(len(once)):
         once[one] = _SHARED_TERM * (chances[0, one] - chances[1, one])
@@ -160,7 +160,7 @@ def _shared_pairs(pool: Ints, first: Ints, stop: Ints, term: Ints, chance: Float
     for at in range(len(pool)):
         for place in range(ends[at], ends[at + 1]):
             token = first[pool[at]] + place - ends[at]
-            hashes[place] = mix(SEED, np.int64(term[token]) << 32 | term[token + 1])
+            hashes[place] = pair_hash(term[token], term[token + 1])
             products[place] = chance[term[token]] * chance[term[token + 1]]
     pair, earliest = intern(hashes)
     worth = np.zeros(len(earliest))

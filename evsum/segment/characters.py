@@ -1,7 +1,6 @@
 """What each Unicode character means to the tokenizer, and how it folds for comparison."""
 
 import unicodedata
-from codecs import utf_32_le_encode
 
 import numpy as np
 
@@ -103,7 +102,7 @@ TABLE: Ints = np.zeros((0x110000, 2), np.int32)
 
 def code_points(text: str) -> Ints:
     """Return `text` as an array, with the row of each of its characters filled in `TABLE`."""
-    codes = np.frombuffer(utf_32_le_encode(text, "surrogatepass")[0], np.int32)
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
     if not _all_known(codes, TABLE):
         for code in np.unique(codes[TABLE[codes, 0] == 0]).tolist():
             TABLE[code] = _kind(chr(code)), _folded(chr(code))

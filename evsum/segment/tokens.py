@@ -1,6 +1,5 @@
 """Cutting text of any script into words, once, as integer arrays."""
 
-from codecs import utf_32_le_decode
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -53,7 +52,7 @@ class Tokens(NamedTuple):
     def spell(self, words: Ints | None = None) -> list[str]:
         """Return the folded spelling of the given distinct words, or of all."""
         tokens = self.first if words is None else gather(self.first, words)
-        return utf_32_le_decode(_spell(self.codes, ch.TABLE, self.start, self.end, tokens).data)[0].split("\n")[:-1]
+        return _spell(self.codes, ch.TABLE, self.start, self.end, tokens).tobytes().decode("utf-32-le").split("\n")[:-1]
 
 
 def tokenize(text: str) -> Tokens:

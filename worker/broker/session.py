@@ -162,8 +162,9 @@ class Session:
     ) -> None:
         """Write `outputs`, check that each is acknowledged, and only then commit `changes` and the offsets of `done`.
 
-        Changes and offsets are one transaction, which under exactly-once holds the outputs too. Offsets alone may
-        still be under way on return: see `when_committed`. The records in `left_over` will be polled again.
+        Changes and offsets are one transaction, which holds the outputs too under exactly-once or for a compacted
+        topic. Offsets alone may still be under way on return: see `when_committed`. The records in `left_over` will be
+        polled again.
 
         Raises:
             BrokerError: Any step failed. The offsets were committed only if all outputs were written.
@@ -253,24 +254,24 @@ class Session:
     def _write_then_commit(
         self, outputs: Sequence[Outgoing], entries: Sequence[Outgoing], offsets: dict[Any, Any], transaction: Any
     ) -> None:
-        if transaction and self._settings.compacted_output:
-            # In a table the last write stands, even an aborted one for most readers. With the offsets sent first, a
-            # worker that has lost its partitions writes nothing, and no other takes over while this one still can.
-            transaction.begin_transaction()
-            transaction.send_offsets_to_transaction(offsets, self._member)
-            send_all(transaction, [*outputs, *entries])
-            transaction.commit_transaction()
-            return
-        if not self._exactly_once:
+        table = self._settings.compacted_output
+        if not transaction:
             send_all(self._producer, outputs)
-        if transaction:
-            transaction.begin_transaction()
-            send_all(transaction, [*outputs, *entries] if self._exactly_once else entries)
-            transaction.send_offsets_to_transaction(offsets, self._member)
-            transaction.commit_transaction()
-        else:
             send_all(self._producer, entries)
             self._consumer.commit(offsets, self._cluster.timeout_ms)
+            return
+        inside = self._exactly_once or table
+        if not inside:
+            send_all(self._producer, outputs)
+        transaction.begin_transaction()
+        if table:
+            # In a table the last write stands, even an aborted one for most readers. With the offsets sent first, a
+            # worker that has lost its partitions writes nothing, and no other takes over while this one still can.
+            transaction.send_offsets_to_transaction(offsets, self._member)
+        send_all(transaction, [*outputs, *entries] if inside else entries)
+        if not table:
+            transaction.send_offsets_to_transaction(offsets, self._member)
+        transaction.commit_transaction()
 
     def _positions(self) -> dict[Partition, int]:
         with kafka_errors("consume"):

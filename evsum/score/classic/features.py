@@ -9,6 +9,7 @@ import numpy as np
 from ...jit import Bools, Doubles
 from ...options import Options
 from ..query import relevance
+from ..together.centroid import FEWEST_WORDS
 from .edmundson import CUE, LOCATION, Edmundson
 from .frequency import cluster_values, mean_weights, signature_values, tfidf_values, top_terms
 from .graphs import lexrank_values, textrank_values
@@ -19,8 +20,6 @@ from .surface import Surface
 from .vectors import Numbers, Vectors, centroid_cosines, inverse_unit_frequency, ratio
 from .word_graph import WordGraph
 
-#: MEAD's cut-off: a shorter unit scores nothing.
-FEWEST_WORDS = 9
 #: How many of the word graph's best terms are keywords.
 _GRAPH_KEYWORDS = 10
 
